@@ -1,0 +1,43 @@
+# The build tree has the layout of an installed one, so the tools find their worker the same way in both.
+set(HAT_WORKER_DIR ${CMAKE_INSTALL_LIBEXECDIR}/hattools)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
+
+if(NOT HAT_UNITY)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+  add_library(hat_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(hat_precompiled PRIVATE hat_headers)
+  target_precompile_headers(hat_precompiled PRIVATE
+    <algorithm> <chrono> <filesystem> <functional> <future> <map> <random> <set> <span> <thread>
+    <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
+endif()
+
+# Adds every .cpp file of the given folders to a target. With HAT_UNITY each folder is one unit, so names that
+# are private to a file must be unique in its folder.
+function(hat_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  target_link_libraries(${target} PUBLIC hat_headers)
+  if(HAT_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  else()
+    target_precompile_headers(${target} REUSE_FROM hat_precompiled)
+  endif()
+endfunction()
+
+# Compiles files into a target, as `std::span<const hat::EmbeddedFile> hat::<function>()`, which lists them by
+# their path below the current source folder.
+function(hat_embed target function)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFUNCTION=${function} -DBASE=${CMAKE_CURRENT_SOURCE_DIR}
+            "-DFILES=${files}" -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    COMMENT "Embedding ${function}" VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
