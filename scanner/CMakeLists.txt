@@ -1,0 +1,29 @@
+# What both the supervisors and the worker use. It must not need hwloc: PoCL loads a copy of its own.
+add_library(hat_common STATIC)
+hat_add_folders(hat_common base model)
+hat_embed(hat_common data_files data/*)
+target_link_libraries(hat_common PUBLIC hat_kernels)
+
+# The supervisors' side. It must not need OpenCL.
+add_library(hat_scanner STATIC)
+hat_add_folders(hat_scanner process host installation scan diagnosis build_log requirements report compare cli)
+target_link_libraries(hat_scanner PUBLIC hat_common CLI11::CLI11 PkgConfig::hwloc PkgConfig::libuv
+                      pugixml::pugixml)
+file(RELATIVE_PATH worker_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/hattools)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/build_info.hpp CONTENT [[
+#pragma once
+namespace hat {
+inline constexpr const char* tool_version = "@PROJECT_VERSION@";
+inline constexpr const char* worker_from_bin = "@worker_from_bin@/hat-worker@CMAKE_EXECUTABLE_SUFFIX@";
+}
+]])
+target_include_directories(hat_scanner PUBLIC ${PROJECT_BINARY_DIR}/generated)
+
+# The worker's side.
+add_library(hat_opencl STATIC)
+hat_add_folders(hat_opencl opencl)
+target_link_libraries(hat_opencl PUBLIC hat_common OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
+add_executable(hatinfo)
+hat_add_folders(hatinfo hatinfo)
+target_link_libraries(hatinfo PRIVATE hat_scanner)

@@ -1,0 +1,130 @@
+#include "scanner/base/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "scanner/base/json.hpp"
+
+namespace hat {
+namespace {
+
+bool is_plain_ascii(char c) {
+  return c >= ' ' && c <= '~';
+}
+
+std::string escape_controls(std::string_view raw, std::string_view kept) {
+  if (std::all_of(raw.begin(), raw.end(), is_plain_ascii)) return std::string(raw);
+  const auto text = Json::parse(dump_json(raw)).get<std::string>();
+  std::string safe;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(text[i]);
+    // U+0080 to U+009F are controls too: U+009B starts an escape sequence.
+    if (byte == 0xc2 && static_cast<unsigned char>(text[i + 1]) <= 0x9f) {
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[++i]));
+    } else if ((byte < 0x20 || byte == 0x7f) && kept.find(text[i]) == std::string_view::npos) {
+      safe += fmt::format("\\x{:02x}", byte);
+    } else {
+      safe += text[i];
+    }
+  }
+  return safe;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n\f\v";
+  const auto first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string to_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (auto at = text.find(from); !from.empty() && at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> pieces;
+  for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const auto end = text.find_first_of(separators, start);
+    pieces.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return pieces;
+}
+
+bool has_word(std::string_view words, std::string_view word) {
+  const auto all = split(words);
+  return std::find(all.begin(), all.end(), word) != all.end();
+}
+
+std::string first_lines(std::string_view text, std::size_t count) {
+  auto lines = split(text, "\r\n");
+  std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
+  const std::size_t left_out = lines.size() - std::min(count, lines.size());
+  lines.resize(lines.size() - left_out);
+  auto result = fmt::to_string(fmt::join(lines, "\n"));
+  if (left_out > 0) result += fmt::format("\n... and {}", count_of(left_out, "more line"));
+  return result;
+}
+
+std::string printable(std::string_view text) {
+  return escape_controls(text, "\n\t");
+}
+
+std::string printable_line(std::string_view text) {
+  return escape_controls(text, "");
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos) return std::string(text);
+  return "'" + replace_all(text, "'", "'\\''") + "'";
+}
+
+std::string format_bytes(std::uint64_t bytes) {
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  auto value = static_cast<double>(bytes);
+  std::size_t unit = 0;
+  for (; value >= 1024; ++unit) value /= 1024;
+  return fmt::format("{:.{}f} {}", value, value == std::floor(value) ? 0 : 1, units.at(unit));
+}
+
+std::string format_duration(std::chrono::duration<double> time) {
+  const double seconds = time.count();
+  if (seconds >= 0.9995) return format_figure(seconds) + " s";
+  if (seconds >= 0.9995e-3) return format_figure(seconds * 1e3) + " ms";
+  if (seconds >= 0.9995e-6) return format_figure(seconds * 1e6) + " us";
+  return fmt::format("{:.0f} ns", seconds * 1e9);
+}
+
+std::string format_figure(double value) {
+  if (value == 0 || !std::isfinite(value)) return fmt::to_string(value);
+  const int decimals = 2 - static_cast<int>(std::floor(std::log10(std::abs(value))));
+  return fmt::format("{:.{}f}", value, std::clamp(decimals, 0, 9));
+}
+
+std::string count_of(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace hat

@@ -1,0 +1,84 @@
+#include "scanner/cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "build_info.hpp"
+#include "scanner/base/text.hpp"
+#include "scanner/cli/terminal.hpp"
+
+namespace hat {
+namespace {
+
+std::string choices_of(const CLI::App& app) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  auto scopes = app.get_subcommands();
+  std::vector<const CLI::App*> all(scopes.begin(), scopes.end());
+  all.push_back(&app);
+  for (const CLI::App* scope : all) {
+    for (const CLI::Option* option : scope->get_options()) {
+      if (option->nonpositional() && std::count(names.begin(), names.end(), option->get_name()) == 0) {
+        names.push_back(option->get_name());
+      }
+    }
+  }
+  return fmt::to_string(fmt::join(names, " "));
+}
+
+}  // namespace
+
+void add_common_options(CLI::App& app, CommonOptions& options) {
+  options.tool = app.get_name();
+  app.fallthrough();
+  app.require_subcommand(0, 1);
+  app.set_version_flag("--version", fmt::format("{} {}", app.get_name(), tool_version));
+  app.add_option("-p,--platform", options.selection.platform,
+                 "Only this platform, numbered as clinfo -l does")
+      ->type_name("P");
+  app.add_option("-d,--device", options.selection.device, "Only this device of that platform")
+      ->type_name("D");
+  app.add_flag("--json", options.json, "Print the report as JSON, and nothing else");
+  app.add_option("-o,--output", options.outputs, "Also write the report here; the extension picks the format")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  app.add_option("--timeout", options.timeout_seconds, "The deadline of each step (default: 60)")
+      ->type_name("SECONDS")
+      ->check([](const std::string& text) -> std::string {
+        return std::strtod(text.c_str(), nullptr) > 0 ? "" : "give a number of seconds above 0, not " + text;
+      });
+  app.add_option("--rules", options.rule_files, "More rules about known drivers")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  app.add_flag("--identify", options.identify, "Show the machine's name and the home folder");
+  app.add_flag("-v,--verbose", options.verbose, "Show whole logs");
+  app.add_flag("-q,--quiet", options.quiet, "Print nothing; the exit code is the answer");
+}
+
+int run_tool(CLI::App& app, int argc, char** argv, CommonOptions& options, const Action& action) {
+  options.invoked_as = argc > 0 ? argv[0] : options.tool;
+  const auto refuse = [&](std::string_view message) {
+    print_error(fmt::format("{}: {}\n", options.tool, printable(message)));
+    return static_cast<int>(ExitCode::bad_input);
+  };
+  try {
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      std::ostringstream text;
+      app.exit(request, text);
+      print_output(text.str());
+      return 0;
+    }
+    return static_cast<int>(action());
+  } catch (const CLI::ExtrasError& error) {
+    return refuse(fmt::format("{}\nThe choices are: {}", error.what(), choices_of(app)));
+  } catch (const CLI::ParseError& error) {
+    return refuse(fmt::format("{}\nSee {} --help.", error.what(), options.tool));
+  } catch (const std::bad_alloc&) {
+    return refuse("the host ran out of memory");
+  } catch (const std::exception& error) {
+    return refuse(error.what());
+  }
+}
+
+}  // namespace hat

@@ -1,0 +1,38 @@
+// The options that both tools have.
+#pragma once
+
+#include <functional>
+
+#include "scanner/model/report.hpp"
+#include "scanner/scan/selection.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace hat {
+
+struct CommonOptions {
+  std::string tool;
+  std::string invoked_as;
+  Selection selection;
+  /// Generous, since a slow or busy machine must not look hung. It applies to each step, not to the run.
+  double timeout_seconds = 60;
+  std::vector<std::string> rule_files;
+  std::vector<std::string> outputs;
+  bool json = false;
+  bool identify = false;
+  bool verbose = false;
+  bool quiet = false;
+};
+
+/// What the command line asks for. A subcommand's callback puts its own in the place of the tool's default.
+using Action = std::function<ExitCode()>;
+
+/// Call it before adding subcommands, which then accept these options too.
+void add_common_options(CLI::App& app, CommonOptions& options);
+
+/// Parses, runs `action`, and turns what goes wrong into a message and an exit code.
+int run_tool(CLI::App& app, int argc, char** argv, CommonOptions& options, const Action& action);
+
+}  // namespace hat

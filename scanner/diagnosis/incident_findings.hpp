@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scanner/model/report.hpp"
+
+namespace hat {
+
+/// Drivers that died or stalled outside a test: while loading, listing or exiting.
+std::vector<Finding> incident_findings(const Report& report);
+
+}  // namespace hat

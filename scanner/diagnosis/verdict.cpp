@@ -1,0 +1,36 @@
+#include "scanner/diagnosis/verdict.hpp"
+
+namespace hat {
+
+std::optional<Verdict> verdict_of(const Device& device) {
+  if (!device.tests || device.tests->empty()) return std::nullopt;
+  const auto any = [&](const auto& holds) {
+    return std::any_of(device.tests->begin(), device.tests->end(), holds);
+  };
+  if (any([](const TestResult& test) { return test.failed() && !test.blames_user() && !test.feature; })) {
+    return Verdict::broken;
+  }
+  const bool limited = !failed_features(device).empty();
+  // Tests that a failed feature blocks are accounted for; any other gap might have hidden a fault.
+  if (any([&](const TestResult& test) { return test.blocked_by && !device.find_test(*test.blocked_by); })) {
+    return std::nullopt;
+  }
+  return limited ? Verdict::limited : Verdict::ready;
+}
+
+std::vector<std::string> failed_features(const Device& device) {
+  std::vector<std::string> features;
+  if (!device.tests) return features;
+  for (const auto& test : *device.tests) {
+    if (test.id == kernel_test_id && test.status == Status::skip && !test.blocked_by) {
+      features.emplace_back("building from source");
+    }
+    if (test.failed() && !test.blames_user() && test.feature &&
+        std::find(features.begin(), features.end(), *test.feature) == features.end()) {
+      features.push_back(*test.feature);
+    }
+  }
+  return features;
+}
+
+}  // namespace hat

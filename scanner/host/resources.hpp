@@ -1,0 +1,14 @@
+// What this process may use right now, container limits included.
+#pragma once
+
+#include <cstdint>
+
+namespace hat {
+
+std::uint64_t available_memory();
+unsigned available_threads();
+
+/// How many processes the kernel has killed for want of memory. Only a rise means something.
+std::uint64_t out_of_memory_kills();
+
+}  // namespace hat

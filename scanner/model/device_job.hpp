@@ -1,0 +1,29 @@
+// What a supervisor tells a worker about a test.
+#pragma once
+
+#include <cstdint>
+
+#include "scanner/model/test_result.hpp"
+
+namespace hat {
+
+/// Indices as that worker sees them, which are not -p and -d when it has one driver alone.
+struct DeviceAddress {
+  int platform = 0;
+  int device = 0;
+  bool operator==(const DeviceAddress&) const = default;
+};
+HAT_JSON_FIELDS(DeviceAddress, platform, device)
+
+struct TestSettings {
+  Level level = Level::standard;
+  std::uint32_t seed = 0;
+  std::uint64_t host_memory = 0;  ///< The bytes that this worker may take without endangering the host.
+  unsigned host_threads = 1;      ///< The threads that it may keep busy.
+  bool trust_profiling = false;   ///< timer.clock passed on this device.
+  Seconds step_timeout{};
+  std::string scratch;  ///< A folder that is removed after the run, and shared by its workers.
+};
+HAT_JSON_FIELDS(TestSettings, level, seed, host_memory, host_threads, trust_profiling, step_timeout, scratch)
+
+}  // namespace hat

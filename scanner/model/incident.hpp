@@ -1,0 +1,29 @@
+#pragma once
+
+#include "scanner/base/json.hpp"
+
+namespace hat {
+
+enum class IncidentKind {
+  crash,          ///< The worker died, or exited before it was done.
+  hang,           ///< A step passed its deadline.
+  not_started,    ///< The worker never ran: `output` has the dynamic linker's reason.
+  out_of_memory,  ///< The host's memory ran out, which is no driver's fault.
+  interrupted,    ///< The user stopped the run.
+};
+HAT_ENUM_NAMES(IncidentKind, "crash", "hang", "not-started", "out-of-memory", "interrupted")
+
+/// How a worker ended when it should not have.
+struct Incident {
+  IncidentKind kind = IncidentKind::crash;
+  std::string step;    ///< The last one that it announced.
+  std::string ending;  ///< "killed by SIGSEGV", "no answer within 60 s".
+  std::string output;  ///< Its stdout and stderr, bounded.
+
+  [[nodiscard]] bool blames_driver() const {
+    return kind == IncidentKind::crash || kind == IncidentKind::hang;
+  }
+};
+HAT_JSON_FIELDS(Incident, kind, step, ending, output)
+
+}  // namespace hat

@@ -1,0 +1,16 @@
+// The lines that a supervisor and a worker exchange: one JSON object each, on a pipe that no driver knows of.
+//
+//   supervisor   {"command": NAME, "arguments": ...}
+//   worker       {"step": TEXT} before each risky call, {"event": ...} for progress, and then
+//                {"reply": ...}, or {"error": TEXT} if the command threw.
+//
+// The command "exit" has the reply that closes the conversation. A worker's first line is the step "start".
+#pragma once
+
+namespace hat {
+
+inline constexpr int channel_descriptor = 3;
+/// The supervisor never writes to it. When it closes, the supervisor is gone.
+inline constexpr int lifeline_descriptor = 4;
+
+}  // namespace hat

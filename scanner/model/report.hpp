@@ -1,0 +1,67 @@
+// Everything that one run found, as plain data. docs/report-format.md describes its JSON form.
+#pragma once
+
+#include "scanner/model/host.hpp"
+#include "scanner/model/installation.hpp"
+#include "scanner/model/platform.hpp"
+
+namespace hat {
+
+inline constexpr int report_schema = 1;
+
+/// What the run was asked to do.
+enum class Mode { list, scan, test, run, build, explain, stress };
+HAT_ENUM_NAMES(Mode, "list", "scan", "test", "run", "build", "explain", "stress")
+
+struct Tool {
+  std::string name;
+  std::string version;
+  std::string invoked_as;
+  Mode mode = Mode::scan;
+  std::string started;  ///< UTC, as 2027-01-02T08:00:00Z.
+  Seconds seconds{};
+  std::optional<Level> level;
+  std::optional<std::uint32_t> seed;
+  std::optional<std::vector<std::string>> filters;
+  std::optional<std::string> application;  ///< The profile's.
+  std::optional<std::string> label;
+  bool all_properties = false;
+  bool identified = false;  ///< Names and the home folder are not masked.
+  bool interrupted = false;
+};
+HAT_JSON_FIELDS(Tool, name, version, invoked_as, mode, started, seconds, level, seed, filters, application,
+                label, all_properties, identified, interrupted)
+
+enum class ExitCode { success = 0, failure = 1, bad_input = 2, no_device = 3, interrupted = 130 };
+
+struct Outcome {
+  ExitCode exit_code = ExitCode::success;
+  std::string summary;  ///< The run's last line.
+};
+HAT_JSON_FIELDS(Outcome, exit_code, summary)
+
+struct Report {
+  int schema = report_schema;
+  Tool tool;
+  Outcome outcome;
+  Host host;
+  Installation installation;
+  std::vector<Platform> platforms;
+  std::vector<Finding> findings;
+};
+HAT_JSON_FIELDS(Report, schema, tool, outcome, host, installation, platforms, findings)
+
+/// Use these two rather than converting in place, which takes seconds to compile. Reading throws
+/// Json::exception or std::invalid_argument on a value of the wrong type.
+Json report_to_json(const Report& report);
+Report report_from_json(const Json& json);
+
+/// Calls visit(platform, device) for each device, in order.
+template <class AnyReport, class Visit>
+void for_each_device(AnyReport& report, const Visit& visit) {
+  for (auto& platform : report.platforms) {
+    for (auto& device : platform.devices) visit(platform, device);
+  }
+}
+
+}  // namespace hat

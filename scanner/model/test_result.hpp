@@ -1,0 +1,86 @@
+#pragma once
+
+#include <vector>
+
+#include "scanner/model/finding.hpp"
+#include "scanner/model/incident.hpp"
+
+namespace hat {
+
+enum class Level { quick, standard, full };
+HAT_ENUM_NAMES(Level, "quick", "standard", "full")
+
+enum class Status { pass, fail, skip, crash, timeout };
+HAT_ENUM_NAMES(Status, "pass", "fail", "skip", "crash", "timeout")
+
+/// A figure, taken from a run whose result was verified.
+struct Measurement {
+  std::string case_;
+  Seconds seconds{};  ///< The median of the repeats.
+  double value = 0;
+  std::string unit;              ///< Higher is better, except for a unit of time: "us", "ms" or "s".
+  std::string size;              ///< What it was taken at: "3 x 64 MiB".
+  std::optional<double> spread;  ///< The repeats' interquartile range over their median.
+  std::optional<int> repeats;
+};
+HAT_JSON_FIELDS(Measurement, case_, seconds, value, unit, size, spread, repeats)
+
+/// A self-contained program-test file that shows one wrong result.
+struct Reproducer {
+  std::string name;  ///< A file name without a folder: "sin-float4.cl".
+  std::string content;
+};
+HAT_JSON_FIELDS(Reproducer, name, content)
+
+struct TestResult {
+  std::string id;
+  std::optional<std::string> file;  ///< The user's file, as given.
+  Status status = Status::pass;
+  Seconds seconds{};
+  std::string message;  ///< Its first line says it all; further lines add detail.
+  std::vector<Measurement> measurements;
+  std::optional<std::string> step;   ///< Where it failed.
+  std::optional<std::string> error;  ///< The OpenCL error, by name.
+  /// The whole log of a failed build. Present, even if empty, exactly when a build failed.
+  std::optional<std::string> build_log;
+  std::optional<std::string> output;  ///< What the driver printed during a test that failed.
+  /// The only feature that a failure puts out of use, which leaves the device `limited`. Without it,
+  /// `broken`.
+  std::optional<std::string> feature;
+  /// The code of the finding that a failure raises, where the test knows it. "source." and "hat." codes blame
+  /// the user's input, and leave the device's verdict alone.
+  std::optional<std::string> cause;
+  /// Of a skip that leaves something untested: the id of the test that failed first, or an IncidentKind.
+  std::optional<std::string> blocked_by;
+  std::optional<std::vector<Reproducer>> reproducers;
+  /// Findings that the test worded itself. They take the place of the one for `cause`.
+  std::optional<std::vector<Finding>> findings;
+  Json details;  ///< Whatever else this kind of test reports.
+
+  [[nodiscard]] bool failed() const { return status != Status::pass && status != Status::skip; }
+  [[nodiscard]] bool blames_user() const {
+    return cause && (cause->starts_with("source.") || cause->starts_with("hat."));
+  }
+};
+HAT_JSON_FIELDS(TestResult, id, file, status, seconds, message, measurements, step, error, build_log, output,
+                feature, cause, blocked_by, reproducers, findings, details)
+
+/// The checks of a scan, which hatinfo and hattest share.
+inline constexpr const char* query_test_id = "device.query";
+inline constexpr const char* context_test_id = "context.create";
+inline constexpr const char* kernel_test_id = "kernel.check";
+inline constexpr const char* release_test_id = "context.release";
+
+/// What a supervisor knows of a test before it runs.
+struct TestInfo {
+  std::string id;
+  std::string description;             ///< One line, for `hattest --list`.
+  Level level = Level::standard;       ///< The lowest level that runs it.
+  std::optional<std::string> feature;  ///< The default of TestResult::feature, for crashes too.
+  bool compiles = true;                ///< It cannot run on a device that builds nothing.
+  bool exclusive = false;              ///< It is timed, or takes much memory: nothing runs beside it.
+  double cost = 1;  ///< Its rough time in builds of a small kernel. Dear tests start first.
+};
+HAT_JSON_FIELDS(TestInfo, id, description, level, feature, compiles, exclusive, cost)
+
+}  // namespace hat

@@ -1,0 +1,26 @@
+// The worker's end of scanner/model/protocol.hpp.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+
+#include "scanner/base/json.hpp"
+
+namespace hat {
+
+using Commands = std::map<std::string, std::function<Json(const Json& arguments)>>;
+
+/// Answers commands until "exit". If the supervisor dies first, removes the folders and kills the process
+/// group. Returns main's exit code.
+int serve(const Commands& commands, std::span<char* const> scratch_folders);
+
+/// Names what is about to happen, so that a crash or a hang can be pinned on it, and restarts the deadline.
+/// Start with the OpenCL call where there is one: "clBuildProgram", "clEnqueueNDRangeKernel (scan)".
+void announce(std::string_view step);
+std::string current_step();
+
+/// Progress for the supervisor, which also restarts the deadline.
+void send_event(const Json& event);
+
+}  // namespace hat

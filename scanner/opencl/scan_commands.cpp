@@ -1,0 +1,50 @@
+#include "scanner/opencl/scan_commands.hpp"
+
+#include "scanner/opencl/describe.hpp"
+#include "scanner/opencl/enumeration.hpp"
+#include "scanner/opencl/kernel_check.hpp"
+
+namespace hat {
+namespace {
+
+Json platform_command(const Json& arguments) {
+  Platform platform;
+  describe_platform(platform_at(arguments.at("platform").get<int>()), platform);
+  return platform;
+}
+
+Json device_command(const Json& arguments) {
+  const auto address = arguments.at("device").get<DeviceAddress>();
+  Device device;
+  describe_device(device_at(address), arguments.at("brief").get<bool>(), device);
+  device.is_default = is_default_device(address);
+  return device;
+}
+
+Json image_formats_command(const Json& arguments) {
+  const OpenDevice& open = open_device(arguments.get<DeviceAddress>());
+  return describe_image_formats(open.context(), open.device());
+}
+
+Json release_command(const Json& /*arguments*/) {
+  TestResult result{.id = release_test_id};
+  run_guarded(result, release_device);
+  return result;
+}
+
+}  // namespace
+
+Commands scan_commands() {
+  return {
+      {"list", [](const Json&) -> Json { return list_platforms(); }},
+      {"platform", platform_command},
+      {"device", device_command},
+      {"image formats", image_formats_command},
+      // Opening the device is the whole test.
+      {context_test_id, test_command([](Session&, const Json&) {})},
+      {kernel_test_id, test_command([](Session& session, const Json&) { check_kernel(session); })},
+      {release_test_id, release_command},
+  };
+}
+
+}  // namespace hat

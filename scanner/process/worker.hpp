@@ -1,0 +1,70 @@
+// The supervisor's end of scanner/model/protocol.hpp.
+#pragma once
+
+#include <functional>
+
+#include "scanner/model/device_job.hpp"
+#include "scanner/process/child.hpp"
+
+namespace hat {
+
+struct WorkerSpec {
+  EnvironmentChanges environment;
+  std::vector<std::string> scratch_folders;  ///< The worker removes them if we are killed.
+  Seconds step_timeout{};
+};
+
+/// One of the three is set.
+struct Reply {
+  std::optional<Json> value;
+  std::optional<std::string> error;  ///< The command threw; the worker lives.
+  std::optional<Incident> incident;  ///< The worker is gone.
+};
+
+/// A test for a worker to run, through a command that test_command() made.
+struct Job {
+  TestInfo info;
+  std::string command;
+  Json arguments;
+  std::optional<std::string> file;  ///< For TestResult::file.
+};
+
+class Worker {
+ public:
+  using EventHandler = std::function<void(const Json&)>;
+
+  /// Starts hat-worker. Throws InputError if our own installation lacks it.
+  explicit Worker(const WorkerSpec& spec);
+
+  /// After an incident, every call gives that incident.
+  Reply call(const std::string& command, const Json& arguments = nullptr, const EventHandler& on_event = {});
+
+  /// The same for a test, where an incident becomes the result.
+  TestResult run_test(const Job& job, const DeviceAddress& device, const TestSettings& settings,
+                      const EventHandler& on_event = {});
+
+  /// Lets the worker exit as an application does, running the drivers' destructors.
+  std::optional<Incident> close();
+
+  /// Releases the device and closes: the result of context.release.
+  TestResult release_and_close();
+
+  [[nodiscard]] bool alive() const { return child_ != nullptr; }
+  /// What was printed during the last call.
+  [[nodiscard]] const std::string& output() const { return output_; }
+
+ private:
+  Incident give_up(const std::optional<ChildEnd>& end);
+
+  Seconds step_timeout_;
+  std::uint64_t earlier_memory_kills_;
+  std::unique_ptr<Child> child_;
+  std::string step_;
+  std::string output_;
+  Incident incident_;
+};
+
+/// The result of a test that an incident cut short.
+TestResult result_of_incident(const std::string& test_id, const Incident& incident);
+
+}  // namespace hat

@@ -1,0 +1,33 @@
+#include "scanner/base/text.hpp"
+#include "scanner/report/text_sections.hpp"
+
+namespace hat {
+namespace {
+
+void write_labelled(TextPage& page, std::string_view label, std::string_view text) {
+  for (const auto piece : split(text, "\r\n")) {
+    page.start(2).add(std::exchange(label, ""), Tone::faint, 10).add(piece).end();
+  }
+}
+
+}  // namespace
+
+void write_findings(TextPage& page, const std::vector<Finding>& findings) {
+  if (findings.empty()) return;
+  page.heading("Findings");
+  for (const auto& finding : findings) {
+    constexpr std::array tones{Tone::bad, Tone::warning, Tone::faint};
+    page.start(1).add(name_of(finding.severity), tones.at(static_cast<std::size_t>(finding.severity)));
+    page.add(" ").add(finding.code, Tone::heading);
+    if (finding.platform) {
+      const std::string device = finding.device ? fmt::format(" -d {}", *finding.device) : "";
+      page.add(fmt::format(" (-p {}{})", *finding.platform, device));
+    }
+    page.end();
+    page.block(2, finding.summary);
+    write_labelled(page, "Evidence", finding.evidence);
+    write_labelled(page, "Fix", finding.fix);
+  }
+}
+
+}  // namespace hat

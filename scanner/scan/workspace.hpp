@@ -1,0 +1,34 @@
+// The folders of one run, and the environments of its workers.
+#pragma once
+
+#include <atomic>
+#include <list>
+
+#include "scanner/process/temporary_folder.hpp"
+#include "scanner/process/worker.hpp"
+
+namespace hat {
+
+/// Drivers' kernel caches go to fresh folders that end with the run, so that a warm cache hides no fault and
+/// the user's cache does not grow.
+class Workspace {
+ public:
+  /// Throws InputError if no temporary folder can be made.
+  explicit Workspace(Seconds step_timeout);
+
+  /// A worker that sees the machine as an application does, through the untouched loader.
+  [[nodiscard]] const WorkerSpec& application() const { return application_; }
+  /// A worker that sees these drivers and no others. Thread-safe.
+  WorkerSpec with_drivers(const std::vector<std::string>& libraries);
+
+  [[nodiscard]] const fs::path& scratch() const { return folders_.front().path(); }
+
+ private:
+  bool add_folder(const fs::path& parent);
+
+  std::list<TemporaryFolder> folders_;
+  WorkerSpec application_;
+  std::atomic<int> vendor_folders_ = 0;
+};
+
+}  // namespace hat
