@@ -1,0 +1,27 @@
+#include <CLI/CLI.hpp>
+
+#include "selftest/commands/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace hat;
+  CLI::App app("Compiles, verifies and benchmarks kernels on OpenCL devices, to find out whether they work.",
+               "hattest");
+  app.footer(R"(Examples:
+  hattest                        test every device
+  hattest -p 1 -d 0              test one; hatinfo --list shows the numbers
+  hattest --level quick -q       only an exit code, for an installer
+  hattest --filter 'bench.*'     only the benchmarks
+  hattest -o report.html         one file to send to support
+
+Exit codes: 0 no test failed, 1 a test failed or applications cannot reach the device,
+            2 bad usage or input, 3 no device)");
+  TestOptions options;
+  Action action;
+  add_common_options(app, options.common);
+  add_suite_command(app, options, action);
+  add_run_command(app, options, action);
+  add_build_command(app, options, action);
+  add_explain_command(app, options, action);
+  add_stress_command(app, options, action);
+  return run_tool(app, argc, argv, options.common, action);
+}

@@ -1,0 +1,52 @@
+#include "selftest/runner/catalog.hpp"
+
+#include <set>
+
+#include "scanner/base/errors.hpp"
+#include "scanner/base/glob.hpp"
+#include "scanner/base/text.hpp"
+
+namespace hat {
+
+std::optional<std::vector<TestInfo>> load_catalog(Seconds timeout) {
+  const Reply reply = Worker({.step_timeout = timeout}).call("list tests");
+  if (reply.error) throw std::logic_error(*reply.error);
+  if (!reply.value) return std::nullopt;
+  auto catalog = reply.value->get<std::vector<TestInfo>>();
+  catalog.insert(
+      catalog.begin(),
+      {{context_test_id, "A context and a queue can be made", Level::quick},
+       {kernel_test_id, "A kernel compiles afresh, runs and gives the right answer", Level::quick}});
+  catalog.push_back({release_test_id, "Everything is released and the process exits cleanly", Level::quick});
+  return catalog;
+}
+
+bool matches_any(std::string_view id, const std::vector<std::string>& globs) {
+  return std::any_of(globs.begin(), globs.end(),
+                     [&](const std::string& glob) { return glob_matches(trim(glob), id); });
+}
+
+std::vector<TestInfo> choose_tests(const std::vector<TestInfo>& catalog, Level level,
+                                   const std::vector<std::string>& filters) {
+  std::vector<TestInfo> chosen;
+  std::copy_if(catalog.begin(), catalog.end(), std::back_inserter(chosen), [&](const TestInfo& test) {
+    return filters.empty() ? test.level <= level : matches_any(test.id, filters);
+  });
+  for (const auto& filter : filters) {
+    if (std::any_of(chosen.begin(), chosen.end(),
+                    [&](const TestInfo& test) { return matches_any(test.id, {filter}); })) {
+      continue;
+    }
+    std::set<std::string> groups;
+    for (const auto& test : catalog) groups.insert(test.id.substr(0, test.id.find('.')) + ".*");
+    throw InputError(fmt::format("no test matches {}. The groups are: {}\nhattest --list names every test.",
+                                 filter, fmt::join(groups, " ")));
+  }
+  return chosen;
+}
+
+bool is_scan_check(std::string_view id) {
+  return id == context_test_id || id == kernel_test_id || id == release_test_id;
+}
+
+}  // namespace hat

@@ -1,0 +1,177 @@
+#include "selftest/runner/runner.hpp"
+
+#include <set>
+
+#include "scanner/base/parallel.hpp"
+#include "scanner/base/text.hpp"
+#include "scanner/host/resources.hpp"
+#include "scanner/process/interrupt.hpp"
+#include "scanner/scan/device_checks.hpp"
+#include "selftest/runner/catalog.hpp"
+
+namespace hat {
+namespace {
+
+constexpr const char* timer_test_id = "timer.clock";
+
+/// The failed check, if any, that leaves a job no chance.
+const TestResult* blocker_of(const Device& device, const Job& job) {
+  for (const auto& check : *device.tests) {
+    if (check.status == Status::pass || check.id == release_test_id) continue;
+    if (check.id != kernel_test_id) return &check;
+    // Kernels that run, but wrongly, are worth a closer look.
+    const bool runs_kernels = check.cause == "result.wrong";
+    // A step that hangs would cost every test a deadline of its own.
+    if (!runs_kernels && (job.info.compiles || check.status == Status::timeout)) return &check;
+  }
+  return nullptr;
+}
+
+/// Compilers are single-threaded, so each worker keeps one thread busy. Each also holds a compiler and a
+/// context.
+std::size_t worker_count(const Device& device) {
+  constexpr std::uint64_t memory_each = std::uint64_t{1} << 30;
+  constexpr std::uint64_t most = 12;
+  const auto device_memory = number_property(device.properties, "CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0);
+  const auto fitting = std::min(available_memory(), device_memory) / memory_each;
+  return std::clamp<std::uint64_t>(std::min<std::uint64_t>(available_threads(), fitting), 1, most);
+}
+
+/// The jobs of one device.
+class DeviceRun {
+ public:
+  DeviceRun(const Scan& scan, const Platform& platform, Device& device, const RunPlan& plan,
+            ProgressLine& progress)
+      : platform_(platform),
+        device_(device),
+        route_(scan.routes_to(platform, device).for_tests()),
+        plan_(plan),
+        progress_(progress),
+        scratch_(scan.workspace->scratch().string()),
+        results_(plan.jobs.size()) {}
+
+  void run() {
+    std::vector<std::size_t> shared;
+    std::vector<std::size_t> exclusive;
+    for (std::size_t i = 0; i < plan_.jobs.size(); ++i) {
+      if (const TestResult* blocker = blocker_of(device_, plan_.jobs[i])) {
+        record(i, blocked_result(plan_.jobs[i].info.id, *blocker));
+      } else {
+        (plan_.jobs[i].info.exclusive ? exclusive : shared).push_back(i);
+      }
+    }
+    std::stable_sort(shared.begin(), shared.end(), [&](std::size_t a, std::size_t b) {
+      return plan_.jobs[a].info.cost > plan_.jobs[b].info.cost;
+    });
+
+    std::vector<std::optional<Worker>> workers(
+        std::clamp<std::size_t>(shared.size(), 1, worker_count(device_)));
+    std::atomic<std::size_t> next = 0;
+    parallel_for(workers.size(), workers.size(), [&](std::size_t lane) {
+      for (auto i = next++; i < shared.size(); i = next++) run_job(workers[lane], shared[i], workers.size());
+      if (lane > 0) retire(workers[lane]);
+    });
+    for (const std::size_t i : exclusive) run_job(workers.front(), i, 1);
+    retire(workers.front());
+
+    auto& tests = *device_.tests;
+    if (release_failure_ && !tests.back().failed()) tests.back() = *release_failure_;
+    tests.insert(tests.end() - 1, std::make_move_iterator(results_.begin()),
+                 std::make_move_iterator(results_.end()));
+  }
+
+ private:
+  void run_job(std::optional<Worker>& worker, std::size_t index, std::size_t sharers) {
+    const Job& job = plan_.jobs[index];
+    if (interrupted()) {
+      return record(
+          index, result_of_incident(job.info.id, {IncidentKind::interrupted, "", "the run was interrupted"}));
+    }
+    begin(index);
+    if (!worker) worker.emplace(route_.worker);
+    const TestSettings settings{
+        .level = plan_.level,
+        .seed = plan_.seed,
+        .host_memory = available_memory() / 4 * 3 / sharers,
+        .host_threads = std::max(available_threads() / static_cast<unsigned>(sharers), 1U),
+        .trust_profiling = timer_passed_,
+        .step_timeout = route_.worker.step_timeout,
+        .scratch = scratch_};
+    TestResult result = worker->run_test(job, route_.address, settings, [&](const Json& event) {
+      if (plan_.on_event) plan_.on_event(platform_, device_, event);
+    });
+    // An OpenCL error can leave a context beyond use, which must not fail the tests after it.
+    if (!worker->alive() || (result.error && !result.build_log)) worker.reset();
+    record(index, std::move(result));
+  }
+
+  void retire(std::optional<Worker>& worker) {
+    if (!worker) return;
+    TestResult release = worker->release_and_close();
+    worker.reset();
+    const std::lock_guard lock(mutex_);
+    if (release.status != Status::pass && !(release_failure_ && release_failure_->failed())) {
+      release_failure_ = std::move(release);
+    }
+  }
+
+  void begin(std::size_t index) {
+    const std::lock_guard lock(mutex_);
+    running_.insert(index);
+    show_progress();
+  }
+
+  void record(std::size_t index, TestResult result) {
+    const std::lock_guard lock(mutex_);
+    if (result.id == timer_test_id) timer_passed_ = result.status == Status::pass;
+    ++done_;
+    failed_ += result.failed() ? 1 : 0;
+    result.file = plan_.jobs[index].file;
+    results_[index] = std::move(result);
+    running_.erase(index);
+    show_progress();
+  }
+
+  void show_progress() {
+    std::vector<std::string_view> ids;
+    for (const std::size_t index : running_) ids.emplace_back(plan_.jobs[index].info.id);
+    progress_.show(fmt::format("{}: {} of {} done, {} failed; running {}", selector(platform_, device_),
+                               done_, results_.size(), failed_, fmt::join(ids, ", ")));
+  }
+
+  const Platform& platform_;
+  Device& device_;
+  const Route& route_;
+  const RunPlan& plan_;
+  ProgressLine& progress_;
+  std::string scratch_;
+  std::atomic<bool> timer_passed_ = false;
+
+  std::mutex mutex_;
+  std::vector<TestResult> results_;
+  std::set<std::size_t> running_;
+  std::size_t done_ = 0;
+  std::size_t failed_ = 0;
+  std::optional<TestResult> release_failure_;
+};
+
+}  // namespace
+
+void run_plan(Scan& scan, const RunPlan& plan, ProgressLine& progress) {
+  scan.report.tool.level = plan.level;
+  for_each_device(scan.report, [&](const Platform& platform, Device& device) {
+    if (device.tests) DeviceRun(scan, platform, device, plan, progress).run();
+  });
+}
+
+void drop_passed_checks(Report& report, const std::vector<std::string>& kept) {
+  for_each_device(report, [&](const Platform&, Device& device) {
+    if (!device.tests) return;
+    std::erase_if(*device.tests, [&](const TestResult& test) {
+      return test.status == Status::pass && !test.file && is_scan_check(test.id) &&
+             !matches_any(test.id, kept);
+    });
+  });
+}
+
+}  // namespace hat

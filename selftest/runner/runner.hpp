@@ -1,0 +1,26 @@
+// Running jobs on the devices of a scan.
+#pragma once
+
+#include "scanner/cli/progress.hpp"
+#include "scanner/scan/scan.hpp"
+
+namespace hat {
+
+struct RunPlan {
+  std::vector<Job> jobs;
+  Level level = Level::standard;
+  std::uint32_t seed = 0;
+  /// Gets what a job passes to send_event(). May be called from several threads.
+  std::function<void(const Platform&, const Device&, const Json& event)> on_event;
+};
+
+/// Runs the jobs on each selected device in turn, and puts their results, in the jobs' order, between the
+/// scan's kernel.check and context.release. Jobs share several workers, except the exclusive ones, which run
+/// last and alone. A job that a failed check rules out is skipped as blocked.
+void run_plan(Scan& scan, const RunPlan& plan, ProgressLine& progress);
+
+/// Removes the scan's checks that passed and that no glob names, for a command that was asked about something
+/// else. Call it once the verdicts are in.
+void drop_passed_checks(Report& report, const std::vector<std::string>& kept = {});
+
+}  // namespace hat

@@ -1,0 +1,49 @@
+// hat-worker: the only program that loads OpenCL. Its arguments are the run's scratch folders.
+#include "scanner/opencl/scan_commands.hpp"
+#include "selftest/benchmarks/suite.hpp"
+#include "selftest/builtins/suite.hpp"
+#include "selftest/checks/suite.hpp"
+#include "selftest/hat/suite.hpp"
+#include "selftest/program_run/suite.hpp"
+
+namespace hat {
+namespace {
+
+/// In the order of the report.
+std::vector<TestCase> all_tests() {
+  std::vector<TestCase> tests;
+  for (const auto& suite :
+       {runtime_tests(), builtin_tests(), known_answer_tests(), hat_tests(), benchmark_tests()}) {
+    tests.insert(tests.end(), suite.begin(), suite.end());
+  }
+  return tests;
+}
+
+Json list_tests(const Json& /*arguments*/) {
+  Json list = Json::array();
+  for (const auto& test : all_tests()) list.push_back(test.info);
+  return list;
+}
+
+void run_listed_test(Session& session, const Json& /*arguments*/) {
+  static const auto tests = all_tests();
+  for (const auto& test : tests) {
+    if (test.info.id == session.result.id) return test.run(session);
+  }
+  throw std::logic_error("no test " + session.result.id);
+}
+
+Commands all_commands() {
+  Commands commands{{"list tests", list_tests}, {"test", test_command(run_listed_test)}};
+  for (auto more : {scan_commands(), program_test_commands(), build_commands(), stress_commands()}) {
+    commands.merge(more);
+  }
+  return commands;
+}
+
+}  // namespace
+}  // namespace hat
+
+int main(int argc, char** argv) {
+  return hat::serve(hat::all_commands(), std::span(argv, argc).subspan(1));
+}
