@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+add_executable(unit_tests)
+hat_add_folders(unit_tests unit)
+target_link_libraries(unit_tests PRIVATE hat_runner GTest::gmock GTest::gtest_main rapidcheck)
+set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/test_data.hpp CONTENT [[
+#pragma once
+namespace hat {
+inline constexpr const char* test_data = "@CMAKE_CURRENT_SOURCE_DIR@/data";
+}
+]])
+add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+
+add_library(fault_driver MODULE)
+hat_add_folders(fault_driver fault_driver)
+target_link_libraries(fault_driver PRIVATE ${CMAKE_DL_LIBS})
+# Like the worker, it must not bring the system's libstdc++ into a process.
+target_link_options(fault_driver PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+
+find_program(HAT_PYTEST NAMES pytest-3 pytest REQUIRED)
+add_test(NAME end-to-end COMMAND ${HAT_PYTEST} -q -n auto ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+set_tests_properties(end-to-end PROPERTIES ENVIRONMENT "HAT_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 3000)

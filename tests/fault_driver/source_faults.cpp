@@ -1,0 +1,49 @@
+// Miscompilation, imitated by changing the source on its way to the real compiler.
+#include <cstdlib>
+
+#include "tests/fault_driver/fault_driver.hpp"
+
+namespace hat::fault {
+namespace {
+
+std::string required_variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr) std::abort();
+  return value;
+}
+
+}  // namespace
+
+void edit_sources(const std::function<std::string(std::string)>& edit) {
+  intercept<&cl_icd_dispatch::clCreateProgramWithSource>([edit](const auto& next, auto context, cl_uint count,
+                                                                const char** texts, const std::size_t* sizes,
+                                                                auto error) {
+    std::string source;
+    for (cl_uint i = 0; i < count; ++i) {
+      source += sizes != nullptr && sizes[i] != 0 ? std::string(texts[i], sizes[i]) : texts[i];
+    }
+    source = edit(source);
+    const char* text = source.c_str();
+    return next(context, 1, &text, nullptr, error);
+  });
+}
+
+/// Puts HAT_FAULT_PRELUDE, which may redefine built-ins, ahead of every program.
+HAT_FAULT(prelude) {
+  edit_sources([](const std::string& source) {
+    return required_variable("HAT_FAULT_PRELUDE") + "\n#line 1\n" + source;
+  });
+}
+
+/// Replaces every HAT_FAULT_FROM with HAT_FAULT_TO.
+HAT_FAULT(replace) {
+  edit_sources([from = required_variable("HAT_FAULT_FROM"),
+                to = required_variable("HAT_FAULT_TO")](std::string source) {
+    for (auto at = source.find(from); at != std::string::npos; at = source.find(from, at + to.size())) {
+      source.replace(at, from.size(), to);
+    }
+    return source;
+  });
+}
+
+}  // namespace hat::fault
