@@ -25,7 +25,7 @@ Installation read_installation() {
   for (const auto& registration : installation.registrations) {
     const auto same = [&](const Driver& driver) { return driver.library == registration.library; };
     if (std::none_of(installation.drivers.begin(), installation.drivers.end(), same)) {
-      installation.drivers.push_back({registration.library});
+      installation.drivers.push_back({.library = registration.library});
     }
   }
   return installation;

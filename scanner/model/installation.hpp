@@ -4,16 +4,65 @@
 #include <map>
 #include <vector>
 
-#include "scanner/model/incident.hpp"
+#include "scanner/model/driver_evidence.hpp"
 
 namespace hat {
+
+/// Whose rules the loader follows. `other` reads no variable that we know of, or is itself a driver.
+enum class LoaderKind { other, ocl_icd, khronos };
+HAT_ENUM_NAMES(LoaderKind, "other", "ocl-icd", "khronos")
+
+/// The libOpenCL that applications get.
+struct Loader {
+  std::string path;  ///< Empty if there is none.
+  LoaderKind kind = LoaderKind::other;
+  std::string version;          ///< Its own, if it tells.
+  std::string opencl_version;   ///< Of the newest entry point that it has: "3.0".
+  std::string default_vendors;  ///< The folder that is built into it.
+  std::string vendors;          ///< What it reads here: that folder, or the value of `vendors_variable`.
+  std::optional<std::string> vendors_variable;
+  std::optional<std::string> vendors_flaw;  ///< Why it finds nothing there: "does not exist".
+  bool vendors_writable = false;
+  std::optional<std::string> defect;         ///< What is wrong with the file: "is empty".
+  std::optional<std::string> found_through;  ///< The folder of LD_LIBRARY_PATH that puts it first.
+  std::vector<std::string> other_copies;     ///< Later in the search path.
+};
+HAT_JSON_FIELDS(Loader, path, kind, version, opencl_version, default_vendors, vendors, vendors_variable,
+                vendors_flaw, vendors_writable, defect, found_through, other_copies)
+
+/// What the loader in use makes of a registration.
+enum class Standing {
+  read,      ///< It tries the library.
+  misread,   ///< It tries something else than was meant, or nothing.
+  misnamed,  ///< The file's name does not end in ".icd".
+  ignored,   ///< It is in a variable that only other loaders read.
+  hidden,    ///< It is in a folder that the loader would read but for a variable, or that others read.
+};
+HAT_ENUM_NAMES(Standing, "read", "misread", "misnamed", "ignored", "hidden")
 
 /// One place that names a driver to the loader.
 struct Registration {
   std::string source;   ///< The .icd file, or the variable.
-  std::string library;  ///< As it is written there.
+  std::string library;  ///< As it is meant, without stray bytes.
+  Standing standing = Standing::read;
+  std::string path;                    ///< The file that `library` leads to; empty if none.
+  std::optional<std::string> flaw;     ///< "has Windows line ends".
+  std::optional<std::string> read_as;  ///< What the loader takes for the name, if it misreads.
+  bool writable = false;               ///< This user can change it without sudo.
+
+  [[nodiscard]] bool is_variable() const {
+    return source.starts_with("OCL_ICD_") && !source.ends_with(".icd");
+  }
 };
-HAT_JSON_FIELDS(Registration, source, library)
+HAT_JSON_FIELDS(Registration, source, library, standing, path, flaw, read_as, writable)
+
+/// A library that the loader puts between applications and drivers.
+struct Layer {
+  std::string source;  ///< The .lay file, or the variable.
+  std::string library;
+  std::optional<std::string> defect;
+};
+HAT_JSON_FIELDS(Layer, source, library, defect)
 
 /// A platform as one worker saw it.
 struct SeenPlatform {
@@ -32,21 +81,48 @@ struct View {
   std::optional<std::string> error;  ///< From clGetPlatformIDs, unless it only said that there are none.
   std::optional<Incident> incident;  ///< While listing, or at exit.
   std::string output;                ///< What the drivers printed.
+
+  [[nodiscard]] bool has_platforms() const { return platforms && !platforms->empty(); }
+  [[nodiscard]] int device_count() const {
+    int count = 0;
+    if (!platforms) return count;
+    for (const auto& platform : *platforms) count += platform.device_count;
+    return count;
+  }
 };
 HAT_JSON_FIELDS(View, platforms, error, incident, output)
 
+/// One library, however often and however it is named. What follows `files` is filled in only if it fails.
 struct Driver {
   std::string library;
+  std::string path;  ///< The real file; empty if there is none.
   View alone;
+  std::vector<int> platforms;     ///< The report's platforms that come from it, by -p.
+  std::vector<LoadedFile> files;  ///< The libraries that came into the process with it.
+  std::optional<LoadFailure> load_failure;
+  std::vector<Damage> damage;
+  std::vector<Rung> ladder;
+  std::optional<Remedy> remedy;
+  std::vector<Conflict> conflicts;
 };
-HAT_JSON_FIELDS(Driver, library, alone)
+HAT_JSON_FIELDS(Driver, library, path, alone, platforms, files, load_failure, damage, ladder, remedy,
+                conflicts)
 
 struct Installation {
+  Loader loader;
   std::map<std::string, std::string> variables;  ///< Only those that bear on OpenCL.
+  std::vector<Layer> layers;
   std::vector<Registration> registrations;
-  View application;  ///< Through the untouched loader.
-  std::vector<Driver> drivers;
+  View application;             ///< Through the untouched loader.
+  std::vector<Driver> drivers;  ///< Those that the loader tries.
+  /// Drivers that it does not get to, and that we tried: misread, hidden, or on disk and unregistered.
+  std::vector<Driver> candidates;
 };
-HAT_JSON_FIELDS(Installation, variables, registrations, application, drivers)
+HAT_JSON_FIELDS(Installation, loader, variables, layers, registrations, application, drivers, candidates)
+
+/// Whether a registration leads to that driver.
+inline bool names_driver(const Registration& registration, const Driver& driver) {
+  return driver.path.empty() ? registration.library == driver.library : registration.path == driver.path;
+}
 
 }  // namespace hat
