@@ -20,10 +20,9 @@ struct TestSettings {
   std::uint32_t seed = 0;
   std::uint64_t host_memory = 0;  ///< The bytes that this worker may take without endangering the host.
   unsigned host_threads = 1;      ///< The threads that it may keep busy.
-  bool trust_profiling = false;   ///< timer.clock passed on this device.
   Seconds step_timeout{};
   std::string scratch;  ///< A folder that is removed after the run, and shared by its workers.
 };
-HAT_JSON_FIELDS(TestSettings, level, seed, host_memory, host_threads, trust_profiling, step_timeout, scratch)
+HAT_JSON_FIELDS(TestSettings, level, seed, host_memory, host_threads, step_timeout, scratch)
 
 }  // namespace hat

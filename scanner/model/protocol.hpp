@@ -4,6 +4,7 @@
 //   worker       {"step": TEXT} before each risky call, {"event": ...} for progress, and then
 //                {"reply": ...}, or {"error": TEXT} if the command threw.
 //
+// In the middle of a command a worker may also send {"question": ...}, and wait for a line with the answer.
 // The command "exit" has the reply that closes the conversation. A worker's first line is the step "start".
 #pragma once
 

@@ -78,9 +78,10 @@ struct TestInfo {
   Level level = Level::standard;       ///< The lowest level that runs it.
   std::optional<std::string> feature;  ///< The default of TestResult::feature, for crashes too.
   bool compiles = true;                ///< It cannot run on a device that builds nothing.
-  bool exclusive = false;              ///< It is timed, or takes much memory: nothing runs beside it.
-  double cost = 1;  ///< Its rough time in builds of a small kernel. Dear tests start first.
+  bool exclusive = false;              ///< Nothing runs beside it, as it takes much memory or all cores.
+  double cost = 1;     ///< Its rough time in builds of a small kernel. Dear tests start first.
+  bool timed = false;  ///< It calls measure(), and has the machine alone just for that.
 };
-HAT_JSON_FIELDS(TestInfo, id, description, level, feature, compiles, exclusive, cost)
+HAT_JSON_FIELDS(TestInfo, id, description, level, feature, compiles, exclusive, cost, timed)
 
 }  // namespace hat

@@ -11,28 +11,30 @@ namespace hat {
 namespace {
 
 /// Shared with the threads of tests and with the callbacks of drivers.
-struct Outbox {
+struct Channel {
   std::mutex mutex;
-  std::FILE* pipe = nullptr;
+  std::FILE* outbox = nullptr;
+  std::FILE* inbox = nullptr;
   std::string step;
 };
 
-Outbox& outbox() {
-  static auto* const box = new Outbox;  // A driver's callback may come after static destructors.
-  return *box;
+Channel& channel() {
+  static auto* const shared = new Channel;  // A driver's callback may come after static destructors.
+  return *shared;
 }
 
 void send_record(const char* kind, const Json& content) {
   const std::string line = dump_json({{kind, content}}) + '\n';
-  const std::lock_guard lock(outbox().mutex);
-  std::fwrite(line.data(), 1, line.size(), outbox().pipe);
-  std::fflush(outbox().pipe);
+  const std::lock_guard lock(channel().mutex);
+  std::fwrite(line.data(), 1, line.size(), channel().outbox);
+  std::fflush(channel().outbox);
 }
 
-std::optional<Json> receive_record(std::FILE* pipe) {
+Json receive_record() {
+  std::FILE* pipe = channel().inbox;
   std::string line;
   for (int byte = std::fgetc(pipe); byte != '\n'; byte = std::fgetc(pipe)) {
-    if (byte == EOF) return std::nullopt;
+    if (byte == EOF) wait_for_death();
     line += static_cast<char>(byte);
   }
   return Json::parse(line);
@@ -41,41 +43,46 @@ std::optional<Json> receive_record(std::FILE* pipe) {
 }  // namespace
 
 int serve(const Commands& commands, std::span<char* const> scratch_folders) {
-  std::FILE* inbox = open_inherited_pipe(channel_descriptor, "rb");
-  outbox().pipe = open_inherited_pipe(channel_descriptor, "wb");
-  if (inbox == nullptr || outbox().pipe == nullptr) {
+  channel().inbox = open_inherited_pipe(channel_descriptor, "rb");
+  channel().outbox = open_inherited_pipe(channel_descriptor, "wb");
+  if (channel().inbox == nullptr || channel().outbox == nullptr) {
     std::fputs("hat-worker is started by hatinfo and hattest. Run one of those.\n", stderr);
     return 2;
   }
   announce("start");
   die_with_supervisor({scratch_folders.begin(), scratch_folders.end()});
-  while (const auto request = receive_record(inbox)) {
-    const auto name = request->at("command").get<std::string>();
+  for (;;) {
+    const Json request = receive_record();
+    const auto name = request.at("command").get<std::string>();
     if (name == "exit") {
       announce("process exit");
       send_record("reply", nullptr);
       return 0;
     }
     try {
-      send_record("reply", commands.at(name)(request->at("arguments")));
+      send_record("reply", commands.at(name)(request.at("arguments")));
     } catch (const cl::Error& error) {
       send_record("error", describe_error(error));
     } catch (const std::exception& error) {
       send_record("error", error.what());
     }
   }
-  wait_for_death();
 }
 
 void announce(std::string_view step) {
   send_record("step", step);
-  const std::lock_guard lock(outbox().mutex);
-  outbox().step = step;
+  const std::lock_guard lock(channel().mutex);
+  channel().step = step;
 }
 
 std::string current_step() {
-  const std::lock_guard lock(outbox().mutex);
-  return outbox().step;
+  const std::lock_guard lock(channel().mutex);
+  return channel().step;
+}
+
+Json ask_supervisor(const Json& question) {
+  send_record("question", question);
+  return receive_record();
 }
 
 void send_event(const Json& event) {

@@ -23,4 +23,7 @@ std::string current_step();
 /// Progress for the supervisor, which also restarts the deadline.
 void send_event(const Json& event);
 
+/// Waits for the answer. Only the thread that runs the command may ask.
+Json ask_supervisor(const Json& question);
+
 }  // namespace hat

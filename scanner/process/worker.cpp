@@ -35,7 +35,7 @@ Worker::Worker(const WorkerSpec& spec)
       earlier_memory_kills_(out_of_memory_kills()),
       child_(std::make_unique<Child>(ChildSpec{worker_program(), spec.scratch_folders, spec.environment})) {}
 
-Reply Worker::call(const std::string& command, const Json& arguments, const EventHandler& on_event) {
+Reply Worker::call(const std::string& command, const Json& arguments, const Listener& listener) {
   if (!child_) return {.incident = incident_};
   child_->send_line(dump_json({{"command", command}, {"arguments", arguments}}));
   while (const auto line = child_->receive_line(step_timeout_)) {
@@ -43,7 +43,9 @@ Reply Worker::call(const std::string& command, const Json& arguments, const Even
     if (record.contains("step")) {
       step_ = record["step"].get<std::string>();
     } else if (record.contains("event")) {
-      if (on_event) on_event(record["event"]);
+      if (listener.on_event) listener.on_event(record["event"]);
+    } else if (record.contains("question")) {
+      child_->send_line(dump_json(listener.answer ? listener.answer(record["question"]) : Json(false)));
     } else if (record.contains("reply") || record.contains("error")) {
       output_ = child_->take_output();
       if (record.contains("error")) return {.error = record["error"].get<std::string>()};
@@ -55,11 +57,11 @@ Reply Worker::call(const std::string& command, const Json& arguments, const Even
 }
 
 TestResult Worker::run_test(const Job& job, const DeviceAddress& device, const TestSettings& settings,
-                            const EventHandler& on_event) {
+                            const Listener& listener) {
   const auto start = std::chrono::steady_clock::now();
   const Json request{
       {"id", job.info.id}, {"device", device}, {"settings", settings}, {"arguments", job.arguments}};
-  const Reply reply = call(job.command, request, on_event);
+  const Reply reply = call(job.command, request, listener);
   TestResult result = result_of_reply(job.info.id, reply, output_);
   result.file = job.file;
   if (!reply.value) result.seconds = std::chrono::steady_clock::now() - start;

@@ -29,19 +29,23 @@ struct Job {
   std::optional<std::string> file;  ///< For TestResult::file.
 };
 
+/// What a worker may say in the middle of a command.
+struct Listener {
+  std::function<void(const Json& event)> on_event;
+  std::function<Json(const Json& question)> answer;
+};
+
 class Worker {
  public:
-  using EventHandler = std::function<void(const Json&)>;
-
   /// Starts hat-worker. Throws InputError if our own installation lacks it.
   explicit Worker(const WorkerSpec& spec);
 
   /// After an incident, every call gives that incident.
-  Reply call(const std::string& command, const Json& arguments = nullptr, const EventHandler& on_event = {});
+  Reply call(const std::string& command, const Json& arguments = nullptr, const Listener& listener = {});
 
   /// The same for a test, where an incident becomes the result.
   TestResult run_test(const Job& job, const DeviceAddress& device, const TestSettings& settings,
-                      const EventHandler& on_event = {});
+                      const Listener& listener = {});
 
   /// Lets the worker exit as an application does, running the drivers' destructors.
   std::optional<Incident> close();

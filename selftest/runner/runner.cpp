@@ -8,6 +8,7 @@
 #include "scanner/process/interrupt.hpp"
 #include "scanner/scan/device_checks.hpp"
 #include "selftest/runner/catalog.hpp"
+#include "selftest/runner/machine_lock.hpp"
 
 namespace hat {
 namespace {
@@ -51,28 +52,28 @@ class DeviceRun {
         results_(plan.jobs.size()) {}
 
   void run() {
-    std::vector<std::size_t> shared;
-    std::vector<std::size_t> exclusive;
+    std::vector<std::size_t> order;
     for (std::size_t i = 0; i < plan_.jobs.size(); ++i) {
       if (const TestResult* blocker = blocker_of(device_, plan_.jobs[i])) {
         record(i, blocked_result(plan_.jobs[i].info.id, *blocker));
       } else {
-        (plan_.jobs[i].info.exclusive ? exclusive : shared).push_back(i);
+        order.push_back(i);
       }
     }
-    std::stable_sort(shared.begin(), shared.end(), [&](std::size_t a, std::size_t b) {
-      return plan_.jobs[a].info.cost > plan_.jobs[b].info.cost;
-    });
+    const auto rank = [&](std::size_t index) {
+      const TestInfo& info = plan_.jobs[index].info;
+      return std::tuple(info.timed, info.exclusive, info.id != timer_test_id, -info.cost);
+    };
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
 
-    std::vector<std::optional<Worker>> workers(
-        std::clamp<std::size_t>(shared.size(), 1, worker_count(device_)));
+    const std::size_t lanes = std::min(order.size(), worker_count(device_));
     std::atomic<std::size_t> next = 0;
-    parallel_for(workers.size(), workers.size(), [&](std::size_t lane) {
-      for (auto i = next++; i < shared.size(); i = next++) run_job(workers[lane], shared[i], workers.size());
-      if (lane > 0) retire(workers[lane]);
+    parallel_for(lanes, lanes, [&](std::size_t) {
+      std::optional<Worker> worker;
+      for (auto i = next++; i < order.size(); i = next++) run_job(worker, order[i], lanes);
+      retire(worker);
     });
-    for (const std::size_t i : exclusive) run_job(workers.front(), i, 1);
-    retire(workers.front());
 
     auto& tests = *device_.tests;
     if (release_failure_ && !tests.back().failed()) tests.back() = *release_failure_;
@@ -81,8 +82,13 @@ class DeviceRun {
   }
 
  private:
-  void run_job(std::optional<Worker>& worker, std::size_t index, std::size_t sharers) {
+  using Use = MachineLock::Use;
+
+  void run_job(std::optional<Worker>& worker, std::size_t index, std::size_t lanes) {
     const Job& job = plan_.jobs[index];
+    const Use usual = job.info.exclusive && !job.info.timed ? Use::alone : Use::shared;
+    const std::size_t sharers = usual == Use::alone ? 1 : lanes;
+    MachineUse use(machine_, usual);
     if (interrupted()) {
       return record(
           index, result_of_incident(job.info.id, {IncidentKind::interrupted, "", "the run was interrupted"}));
@@ -94,12 +100,21 @@ class DeviceRun {
         .seed = plan_.seed,
         .host_memory = available_memory() / 4 * 3 / sharers,
         .host_threads = std::max(available_threads() / static_cast<unsigned>(sharers), 1U),
-        .trust_profiling = timer_passed_,
+
         .step_timeout = route_.worker.step_timeout,
         .scratch = scratch_};
-    TestResult result = worker->run_test(job, route_.address, settings, [&](const Json& event) {
+    const auto on_event = [&](const Json& event) {
       if (plan_.on_event) plan_.on_event(platform_, device_, event);
-    });
+    };
+    Seconds waited{};
+    const auto answer = [&](const Json& question) -> Json {
+      const auto start = std::chrono::steady_clock::now();
+      use.change(question == "claim" ? Use::alone : usual);
+      waited += std::chrono::steady_clock::now() - start;
+      return timer_passed_.load();
+    };
+    TestResult result = worker->run_test(job, route_.address, settings, {on_event, answer});
+    result.seconds -= waited;
     // An OpenCL error can leave a context beyond use, which must not fail the tests after it.
     if (!worker->alive() || (result.error && !result.build_log)) worker.reset();
     record(index, std::move(result));
@@ -107,6 +122,7 @@ class DeviceRun {
 
   void retire(std::optional<Worker>& worker) {
     if (!worker) return;
+    const MachineUse use(machine_, Use::shared);
     TestResult release = worker->release_and_close();
     worker.reset();
     const std::lock_guard lock(mutex_);
@@ -146,6 +162,7 @@ class DeviceRun {
   ProgressLine& progress_;
   std::string scratch_;
   std::atomic<bool> timer_passed_ = false;
+  MachineLock machine_;
 
   std::mutex mutex_;
   std::vector<TestResult> results_;
@@ -159,8 +176,25 @@ class DeviceRun {
 
 void run_plan(Scan& scan, const RunPlan& plan, ProgressLine& progress) {
   scan.report.tool.level = plan.level;
+  // No figure rests on a clock that was not tested, whatever the filter.
+  const auto any_job = [&](const auto& holds) {
+    return std::any_of(plan.jobs.begin(), plan.jobs.end(), holds);
+  };
+  const bool add_timer = any_job([](const Job& job) { return job.info.timed; }) &&
+                         !any_job([](const Job& job) { return job.info.id == timer_test_id; });
+  RunPlan whole = plan;
+  if (add_timer) {
+    for (const auto& test :
+         load_catalog(scan.workspace->application().step_timeout).value_or(std::vector<TestInfo>{})) {
+      if (test.id == timer_test_id) whole.jobs.insert(whole.jobs.begin(), {test, "test"});
+    }
+  }
   for_each_device(scan.report, [&](const Platform& platform, Device& device) {
-    if (device.tests) DeviceRun(scan, platform, device, plan, progress).run();
+    if (!device.tests) return;
+    DeviceRun(scan, platform, device, whole, progress).run();
+    std::erase_if(*device.tests, [&](const TestResult& test) {
+      return add_timer && test.id == timer_test_id && !test.failed();
+    });
   });
 }
 

@@ -1,0 +1,68 @@
+#include "selftest/harness/pace.hpp"
+
+#include <xxhash.h>
+
+#include "scanner/base/embedded.hpp"
+#include "scanner/base/errors.hpp"
+#include "scanner/base/files.hpp"
+#include "scanner/base/text.hpp"
+
+namespace hat {
+namespace {
+
+double gauge_pace(Session& session) {
+  constexpr double operations_each = 64;
+  constexpr std::size_t most_items = std::size_t{1} << 28;
+  constexpr Seconds long_enough{0.002};
+  const cl::Buffer output = session.output<cl_uint>(1);
+  const cl::Kernel kernel =
+      session.kernel(session.build(kernel_source("pace.cl")), "pace", output, cl_uint{0});
+  const std::size_t group = std::bit_floor(std::min<std::size_t>(session.largest_group(kernel), 128));
+  const auto best_time = [&](std::size_t items) {
+    Seconds best = Seconds::max();
+    for (int attempt = 0; attempt < 3 && best >= long_enough; ++attempt) {
+      const auto start = std::chrono::steady_clock::now();
+      session.run(kernel, items, group);
+      best = std::min<Seconds>(best, std::chrono::steady_clock::now() - start);
+    }
+    return best;
+  };
+  // PoCL compiles a kernel once for small ranges and once for those of 65,535 and more, so a CPU starts
+  // there.
+  std::size_t items = session.traits.is_cpu ? 65536 : 256;
+  Seconds time = best_time(items);
+  while (time < long_enough && items < most_items) time = best_time(items *= 4);
+  return operations_each * static_cast<double>(items) / time.count();
+}
+
+double shared_pace(Session& session) {
+  const std::string device =
+      session.device.getInfo<CL_DEVICE_NAME>() + session.device.getInfo<CL_DRIVER_VERSION>();
+  const fs::path note =
+      fs::path(session.settings.scratch) / fmt::format("pace-{:x}", XXH64(device.data(), device.size(), 0));
+  if (const auto known = read_bytes(note)) return Json::parse(*known).get<double>();
+  const double pace = gauge_pace(session);
+  try {
+    write_file(note, dump_json(pace));
+  } catch (const InputError&) {
+    // A full disk is not the device's fault. The other workers gauge it themselves.
+  }
+  return pace;
+}
+
+}  // namespace
+
+double device_pace(Session& session) {
+  static const double pace = shared_pace(session);
+  return pace;
+}
+
+std::size_t paced_count(Session& session, Seconds time, double operations_each, std::size_t least,
+                        std::size_t most) {
+  const double affordable = device_pace(session) * time.count() / operations_each;
+  std::size_t count = most;
+  while (count > least && static_cast<double>(count) > affordable) count /= 2;
+  return count;
+}
+
+}  // namespace hat

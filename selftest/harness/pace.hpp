@@ -1,0 +1,18 @@
+// Sizing work to the device, which may be a million times slower than another.
+#pragma once
+
+#include "scanner/opencl/session.hpp"
+
+namespace hat {
+
+/// Roughly how many operations of ordinary scalar kernel code the device does in a second: 1e7 on a
+/// simulator, 1e9 to 1e11 on a CPU, 1e12 and more on a GPU. Gauged once in a run, beside other tests, so it
+/// is only good for choosing sizes.
+double device_pace(Session& session);
+
+/// The largest power of two from `least` to `most` that the device gets through in about `time`, at
+/// `operations_each` for each item. `least` and `most` are powers of two.
+std::size_t paced_count(Session& session, Seconds time, double operations_each, std::size_t least,
+                        std::size_t most);
+
+}  // namespace hat
