@@ -1,0 +1,32 @@
+// One line of a log, in the styles of Clang, PoCL, EDG (AMD's old compiler) and ptxas.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hat {
+
+/// A line without what its journey added: an e-mail's quote marks, colour codes, typographic quotes and
+/// extra blanks. Replaces the content of `clean`.
+void clean_log_line(std::string_view line, std::string& clean);
+
+/// The views point into the parsed text.
+struct Diagnostic {
+  bool is_error = false;  ///< Otherwise a warning, a note or a remark.
+  std::string_view file;
+  std::size_t line = 0;  ///< 0 if it names no place.
+  std::size_t column = 0;
+  std::string_view message;
+
+  /// In one of the headers that a runtime puts ahead of every program.
+  [[nodiscard]] bool in_runtime_header() const;
+  /// In C, C++, CUDA or Java: not an OpenCL compiler's message at all.
+  [[nodiscard]] bool in_host_source() const;
+};
+
+std::optional<Diagnostic> parse_diagnostic(std::string_view text);
+
+bool is_runtime_header(std::string_view path);
+
+}  // namespace hat

@@ -1,0 +1,155 @@
+#include "scanner/build_log/classify.hpp"
+
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include "scanner/base/text.hpp"
+#include "scanner/build_log/log_reader.hpp"
+
+namespace hat::classify_test {
+
+using testing::HasSubstr;
+using testing::Not;
+
+std::string code_of(std::string_view log) {
+  return classify_log(log).value_or(Finding{.code = "unknown"}).code;
+}
+
+Finding finding_of(std::string_view log) {
+  return classify_log(log).value_or(Finding{});
+}
+
+/// How each compiler says that it lacks NAME.
+constexpr std::array undeclared_styles{
+    "Compilation started\n1:1:38: error: use of undeclared identifier 'NAME'\n    1 | a = NAME(b);\n      |  "
+    "   "
+    "^~~~\nCompilation failed\n",
+    "<kernel>:3:9: warning: implicit declaration of function 'NAME' is invalid in C99\n  a = NAME(b);\n      "
+    "^\n"
+    "ptxas fatal   : Unresolved extern function 'NAME'\n",
+    "/tmp/comgr-1f/input/CompileSource:3:9: error: implicit declaration of function 'NAME' is invalid in "
+    "OpenCL",
+    "\"C:\\Temp\\OCL1.tmp.cl\", line 12: error:\n          identifier \"NAME\" is undefined\n  NAME(b);\n  "
+    "^\n",
+    "UNSUPPORTED (log once): buildComputeProgram: cl2Metal failed\nprogram_source:9:3: error: call to "
+    "undeclared "
+    "function 'NAME'; ISO C99 and later do not support implicit function declarations\n",
+    "error: /home/a b/.cache/pocl/kcache/tempfile_T3.cl:1:38: use of undeclared identifier 'NAME'\n",
+    "input.cl:1:38: error: use of undeclared identifier 'NAME'\r\nError executing LLVM compilation "
+    "action.\r\n",
+    "\x1b[1minput.cl:1:3: \x1b[0;1;31merror: \x1b[0muse of undeclared identifier 'NAME'\x1b[0m",
+    "On Monday you wrote:\n> > 1:5:3: error: use of undeclared\n> > identifier \xe2\x80\x98"
+    "NAME\xe2\x80\x99\n",
+};
+
+TEST(Classify, TheNameDecidesWhoseFaultItIsInEveryStyle) {
+  const std::vector<std::pair<const char*, const char*>> names{
+      {"get_global_id", "compiler.builtins-missing"},
+      {"convert_uchar4_sat_rte", "compiler.builtins-missing"},
+      {"vstorea_half8_rtz", "compiler.builtins-missing"},
+      {"_cl_sqrt", "compiler.builtins-missing"},
+      {"squareit", "source.undefined-function"},
+      {"get_global_idx", "source.undefined-function"},
+      {"convert_colour", "source.undefined-function"},
+      {"sqrtf", "source.undefined-function"},
+      {"malloc", "source.undefined-function"},
+      {"work_group_reduce_add", "source.unsupported-feature"},
+      {"get_sub_group_id", "source.unsupported-feature"},
+      {"convert_double4", "source.unsupported-feature"},
+      {"M_PI", "source.unsupported-feature"}};
+  for (const char* style : undeclared_styles) {
+    for (const auto& [name, code] : names) {
+      const auto log = replace_all(style, "NAME", name);
+      EXPECT_EQ(code_of(log), code) << log;
+      EXPECT_THAT(finding_of(log).evidence, HasSubstr(name));
+    }
+  }
+}
+
+TEST(Classify, KnowsEachPhrase) {
+  const std::vector<std::pair<const char*, const char*>> logs{
+      {"1:2:3: error: unknown type name 'float2'; did you mean 'float'?", "compiler.builtins-missing"},
+      {"<built-in>:1:10: fatal error: 'opencl-c-base.h' file not found", "compiler.builtins-missing"},
+      {"error: <built-in>:2:10: '/opt/my pocl/include/_kernel.h' file not found",
+       "compiler.builtins-missing"},
+      {"fatal error: cannot open file '/usr/lib/clc/gfx1031-amdgcn-mesa-mesa3d.bc': No such file",
+       "compiler.builtins-missing"},
+      {"Cannot find symbol _Z7_cl_expDv4_f in kernel library", "compiler.builtins-missing"},
+      {"error: Unknown attribute kind (86) (Producer: 'LLVM16.0.6' Reader: 'LLVM 15.0.6')", "driver.damaged"},
+      {"error: PCH file built from a different branch ((a)) than the compiler ((b))", "driver.damaged"},
+      {"error: unable to execute command: Executable \"ld\" doesn't exist!", "compiler.linker-missing"},
+      {"Final linking of kernel k failed.", "compiler.linker-missing"},
+      {"error: unknown target CPU 'generic'", "compiler.broken"},
+      {"Could not create top directory (/x) for cache.", "driver.cache-unusable"},
+      {"Error(s) while linking: \nCannot find symbol f in kernel library", "source.undefined-function"},
+      {"JIT session error: Symbols not found: [ f ]", "source.undefined-function"},
+      {"[Error] At word No.0: \"Unresolved external reference to \"f\".\"", "source.undefined-function"},
+      {"error: undefined reference to `f()'", "source.undefined-function"},
+      {"input.cl:2:15: error: redefinition of 'k'", "source.redefinition"},
+      {"1:2:4: error: declaring variable of type '__private half' is not allowed",
+       "source.unsupported-feature"},
+      {"1:1:2: error: use of type 'double' requires cl_khr_fp64 support", "source.unsupported-feature"},
+      {"1:1:2: error: use of undeclared identifier 'n'\n  a[n] = 1;\n    ^", "source.error"},
+      {"1:1:2: error: expected ';' after expression", "source.error"},
+      {"input.cl:1:10: fatal error: 'my_kernel.h' file not found", "source.error"},
+      {"java.lang.RuntimeException: Failed to create KernelCallGraph (did you miss @Reflect annotation?).",
+       "hat.missing-reflect"},
+      {"java.util.NoSuchElementException: No value present\n\tat "
+       "java.base/java.util.Optional.get(Optional.java:1)"
+       "\n\tat hat.ComputeContext.<init>(ComputeContext.java:1)",
+       "hat.missing-reflect"},
+      {"java.lang.IllegalStateException: What is this field load ?x", "hat.unsupported-construct"},
+      {"We only have 1 platform (platform[0]-platform[0] inclusive) you requested platform[2]",
+       "hat.no-such-device"},
+      {"Opencl Error ( clEnqueueNDRangeKernel) with error code: -54 from file q.cpp", "hat.bad-local-size"}};
+  for (const auto& [log, code] : logs) EXPECT_EQ(code_of(log), code) << log;
+}
+
+TEST(Classify, NeverGuesses) {
+  for (const char* log :
+       {"", "Compilation started\nDone.", "error: the frobnicator is out of order",
+        "io.cxx:76:9: error: use of undeclared identifier 'size_t'",
+        "1:1:4: warning: double precision constant requires cl_khr_fp64, casting to single precision",
+        "1:1:4: warning: implicit declaration of function 'later' is invalid in C99",
+        "/usr/include/opencl-c.h:12:1: error: expected ';' after top level declarator",
+        "Cannot find symbol __muldf3 in kernel library", "Cannot find symbol exp in kernel library",
+        "java.util.NoSuchElementException\n\tat my.App.main(App.java:3)\n\tat "
+        "hat.Accelerator.compute(A.java:1)",
+        "java.util.NoSuchElementException\n\tat hat.backend.Backend.getBackend(Backend.java:3)"}) {
+    EXPECT_EQ(code_of(log), "unknown") << log;
+  }
+}
+
+TEST(Classify, ADamagedRuntimeHidesTheErrorsThatFollowFromIt) {
+  LogReader reader;
+  reader.add_text(
+      "1:1:1: error: expected ';' after expression\n1:2:1: error: use of undeclared identifier 'id'\n"
+      "1:3:1: error: use of undeclared identifier 'size_t'\n");
+  const auto summary = reader.finish();
+  ASSERT_EQ(summary.findings.size(), 1U);
+  EXPECT_EQ(summary.findings[0].code, "compiler.builtins-missing");
+  EXPECT_EQ(summary.error_count, 3U);
+}
+
+TEST(Classify, OnlyHatUsersAreToldOfReflect) {
+  const std::string log = "input.cl:1:38: error: use of undeclared identifier 'squareit'";
+  EXPECT_THAT(finding_of(log).fix, Not(HasSubstr("@Reflect")));
+  EXPECT_THAT(finding_of("buildStatus =failed\nlogLen = 60 log  = " + log).fix,
+              HasSubstr("@Reflect to the Java method 'squareit'"));
+}
+
+TEST(Classify, AnyMixOfFragmentsIsSafeAndBounded) {
+  const auto fragment = rc::gen::element<std::string>(
+      "error:", " ", "\n", "1:2:", "'", "at ", "(", "use of undeclared identifier '", "_Z9",
+      " file not found", "Symbols not found: [ ", "NoSuchElementException", "\x1b[", "\xe2\x80", "expected ",
+      "^", ": ", "x");
+  EXPECT_TRUE(rc::check([&] {
+    LogReader reader;
+    reader.add_text(fmt::to_string(fmt::join(*rc::gen::container<std::vector<std::string>>(fragment), "")));
+    const auto summary = reader.finish();
+    RC_ASSERT(summary.first_errors.size() <= 5U);
+    RC_ASSERT(summary.failed || summary.findings.empty());
+  }));
+}
+
+}  // namespace hat::classify_test
