@@ -1,6 +1,7 @@
 #include "scanner/base/files.hpp"
 
 #include <rapidjson/encodedstream.h>
+#include <rapidjson/stringbuffer.h>
 
 #include <algorithm>
 #include <array>
@@ -42,6 +43,12 @@ class ByteSource {
     if (at_end()) refill();
     return byte;
   }
+  /// Whatever is buffered; empty at the end.
+  std::string_view take_block() {
+    if (at_end()) refill();
+    const std::size_t start = std::exchange(next_, size_);
+    return {buffer_.data() + start, size_ - start};
+  }
   bool past_end = false;
 
  private:
@@ -55,31 +62,33 @@ class ByteSource {
   std::size_t next_ = 0;
 };
 
-/// A RapidJSON output stream that turns CRLF and CR into LF.
-template <class Sink>
-struct LineEndFilter {
-  using Ch = char;
-  void Put(Ch byte) {
-    if (std::exchange(after_return, byte == '\r') && byte == '\n') return;
-    sink(byte == '\r' ? '\n' : byte);
-  }
-  Sink sink;
+/// Gives a file's text to `sink` piece by piece, with LF for CRLF and CR.
+void decode(const fs::path& path, const std::function<void(std::string_view)>& sink) {
   bool after_return = false;
-};
-
-template <class Sink>
-void decode(const fs::path& path, Sink sink) {
+  const auto emit = [&](std::string_view piece) {
+    while (!piece.empty()) {
+      if (std::exchange(after_return, false) && piece.front() == '\n') piece.remove_prefix(1);
+      const auto end = piece.find('\r');
+      sink(piece.substr(0, end));
+      if (end == std::string_view::npos) return;
+      sink("\n");
+      after_return = true;
+      piece.remove_prefix(end + 1);
+    }
+  };
   const OpenFile file(path == "-" ? stdin : std::fopen(path.string().c_str(), "rb"));
   if (!file) fail_on("read", path, errno);
   ByteSource bytes(file.get());
   rapidjson::AutoUTFInputStream<unsigned, ByteSource> input(bytes);
-  LineEndFilter<Sink> output{std::move(sink)};
-  while (!bytes.past_end) {
-    if (input.GetType() == rapidjson::kUTF8) {
-      output.Put(static_cast<char>(input.Take()));
-    } else if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input,
-                                                                                                  output)) {
-      rapidjson::UTF8<>::Encode(output, 0xfffd);
+  if (input.GetType() == rapidjson::kUTF8) {
+    // It needs no transcoding, and a stray Latin-1 byte must not swallow the line end behind it.
+    if (!bytes.past_end) emit(std::string(1, static_cast<char>(input.Peek())));
+    for (auto block = bytes.take_block(); !block.empty(); block = bytes.take_block()) emit(block);
+  } else {
+    for (rapidjson::StringBuffer text; !bytes.past_end; text.Clear()) {
+      using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+      if (!Transcoder::Transcode(input, text)) rapidjson::UTF8<>::Encode(text, 0xfffd);
+      emit({text.GetString(), text.GetSize()});
     }
   }
   if (std::ferror(file.get()) != 0) fail_on("read", path, errno);
@@ -122,11 +131,13 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
 
 std::string read_text(const fs::path& path, std::size_t limit) {
   std::string text;
-  decode(path, [&](char byte) {
-    if (text.size() == limit) {
+  std::error_code unknown;
+  if (const auto size = fs::file_size(path, unknown); !unknown && size <= limit) text.reserve(size + 64);
+  decode(path, [&](std::string_view piece) {
+    if (text.size() + piece.size() > limit) {
       throw InputError(fmt::format("{} is larger than the limit of {}", path.string(), format_bytes(limit)));
     }
-    text += byte;
+    text += piece;
   });
   return text;
 }
@@ -134,12 +145,14 @@ std::string read_text(const fs::path& path, std::size_t limit) {
 void for_each_line(const fs::path& path, std::size_t line_limit,
                    const std::function<void(std::string_view)>& visit) {
   std::string line;
-  decode(path, [&](char byte) {
-    if (byte == '\n') {
+  decode(path, [&](std::string_view piece) {
+    for (;;) {
+      const auto end = piece.find('\n');
+      line += piece.substr(0, std::min(end, line_limit - line.size()));
+      if (end == std::string_view::npos) return;
       visit(line);
       line.clear();
-    } else if (line.size() < line_limit) {
-      line += byte;
+      piece.remove_prefix(end + 1);
     }
   });
   if (!line.empty()) visit(line);

@@ -46,6 +46,8 @@ void release_device() {
   if (!open) return;
   announce("clFinish");
   open->queue.finish();
+  announce("clReleaseProgram");
+  open->programs->clear();
   // The bindings' destructors would swallow the error codes.
   announce("clReleaseCommandQueue");
   check(clReleaseCommandQueue(std::exchange(open->queue(), nullptr)), "clReleaseCommandQueue");

@@ -12,6 +12,9 @@ struct OpenDevice {
   DeviceTraits traits;
   cl::Context context;
   cl::CommandQueue queue;  ///< In order, and without profiling, as most applications have it.
+  /// For Session::build_once(), by kernel file.
+  std::shared_ptr<std::map<std::string, cl::Program>> programs =
+      std::make_shared<std::map<std::string, cl::Program>>();
 };
 
 /// Opens the device at its first call. A worker serves one device. Throws cl::Error.

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "scanner/base/embedded.hpp"
 #include "scanner/base/text.hpp"
 
 namespace hat {
@@ -23,6 +24,11 @@ cl::Program Session::build(std::string_view source, const std::string& options) 
   cl::Program program(context, unique);
   build_program(program, options);
   return program;
+}
+
+cl::Program Session::build_once(const std::string& kernel_path) {
+  if (!programs->contains(kernel_path)) programs->emplace(kernel_path, build(kernel_source(kernel_path)));
+  return programs->at(kernel_path);
 }
 
 void Session::build_program(const cl::Program& program, const std::string& options) {

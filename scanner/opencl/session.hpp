@@ -53,6 +53,8 @@ class Session : public OpenDevice {
 
   /// Compiles afresh, whatever a cache holds, and keeps the source's line numbers. Throws BuildFailure.
   cl::Program build(std::string_view source, const std::string& options = "");
+  /// A file under kernels/ that several tests use, compiled once in each worker.
+  cl::Program build_once(const std::string& kernel_path);
   /// Builds a program that was made in another way. Throws BuildFailure.
   void build_program(const cl::Program& program, const std::string& options = "");
   /// Never throws: a log that cannot be had is empty.

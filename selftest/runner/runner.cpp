@@ -28,6 +28,14 @@ const TestResult* blocker_of(const Device& device, const Job& job) {
   return nullptr;
 }
 
+/// An OpenCL error can leave a context beyond use, and a stray write the heap. Later tests must not pay for
+/// that.
+bool taints_worker(const TestResult& result) {
+  const auto is_stray_write = [](const Finding& finding) { return finding.code == "source.out-of-bounds"; };
+  return (result.error && !result.build_log) ||
+         (result.findings && std::any_of(result.findings->begin(), result.findings->end(), is_stray_write));
+}
+
 /// Compilers are single-threaded, so each worker keeps one thread busy. Each also holds a compiler and a
 /// context.
 std::size_t worker_count(const Device& device) {
@@ -115,8 +123,7 @@ class DeviceRun {
     };
     TestResult result = worker->run_test(job, route_.address, settings, {on_event, answer});
     result.seconds -= waited;
-    // An OpenCL error can leave a context beyond use, which must not fail the tests after it.
-    if (!worker->alive() || (result.error && !result.build_log)) worker.reset();
+    if (!worker->alive() || taints_worker(result)) worker.reset();
     record(index, std::move(result));
   }
 

@@ -15,8 +15,8 @@ struct RunPlan {
 };
 
 /// Runs the jobs on each selected device in turn, and puts their results, in the jobs' order, between the
-/// scan's kernel.check and context.release. Jobs share several workers, except the exclusive ones, which run
-/// last and alone. A job that a failed check rules out is skipped as blocked.
+/// scan's kernel.check and context.release. Jobs share several workers; the exclusive ones and the timed
+/// part of the timed ones have the machine alone. A job that a failed check rules out is skipped as blocked.
 void run_plan(Scan& scan, const RunPlan& plan, ProgressLine& progress);
 
 /// Removes the scan's checks that passed and that no glob names, for a command that was asked about something
