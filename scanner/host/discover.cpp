@@ -1,13 +1,66 @@
 #include "scanner/host/discover.hpp"
 
-#include <uv.h>
+#include <climits>
+
+#include "scanner/base/environment.hpp"
+#include "scanner/host/cgroup.hpp"
+#include "scanner/host/gpus.hpp"
+#include "scanner/host/operating_system.hpp"
+#include "scanner/host/posix.hpp"
+#include "scanner/host/topology.hpp"
 
 namespace hat {
+namespace {
 
-Host discover_host() {
-  uv_utsname_t system{};
-  uv_os_uname(&system);
-  return {.os = system.sysname, .kernel = system.release, .memory_bytes = uv_get_total_memory()};
+std::vector<TypeWidth> type_widths() {
+#define HAT_WIDTH(type) \
+  { #type, sizeof(type) * CHAR_BIT }
+  return {HAT_WIDTH(char),
+          HAT_WIDTH(short),
+          HAT_WIDTH(int),
+          HAT_WIDTH(long),
+          HAT_WIDTH(long long),
+          HAT_WIDTH(size_t),
+          HAT_WIDTH(float),
+          HAT_WIDTH(double),
+          HAT_WIDTH(long double),
+          HAT_WIDTH(bool),
+          {"pointer", sizeof(void*) * CHAR_BIT}};
+#undef HAT_WIDTH
+}
+
+HostLimits binding_limits(const SystemRoot& root, const Host& host) {
+  HostLimits limits;
+  const unsigned units = host.topology.processing_units;
+  if (const auto memory = cgroup_memory(root); memory && memory->limit < host.memory_bytes) {
+    limits.memory_bytes = memory->limit;
+  }
+  if (const auto quota = cgroup_cpu_quota(root); quota && *quota < units) limits.cpu_quota = quota;
+  if (host.substitutions.empty()) {
+    if (const auto allowed = affinity_count(); allowed && *allowed < units) limits.processing_units = allowed;
+    limits.address_space_bytes = address_space_limit();
+  }
+  return limits;
+}
+
+Host read_host(TopologyReader topology) {
+  Host host{.types = type_widths()};
+  for (const char* name : {"HWLOC_XMLFILE", "HWLOC_SYNTHETIC", "HWLOC_FSROOT", "HWLOC_CPUID_PATH"}) {
+    if (const auto value = environment_variable(name)) host.substitutions[name] = *value;
+  }
+  const SystemRoot root(environment_variable("HWLOC_FSROOT").value_or("/"));
+  read_operating_system(root, host);
+  topology.read(host);
+  host.limits = binding_limits(root, host);
+  host.gpus = read_gpus(root);
+  host.nvidia = read_nvidia_versions(root);
+  return host;
+}
+
+}  // namespace
+
+std::future<Host> start_host_discovery() {
+  return std::async(std::launch::async, read_host, TopologyReader());
 }
 
 }  // namespace hat

@@ -5,7 +5,9 @@
 
 namespace hat {
 
+/// What one worker can allocate without swapping, or meeting a limit of its cgroup or its address space.
 std::uint64_t available_memory();
+/// By affinity and CPU quota; at least 1.
 unsigned available_threads();
 
 /// How many processes the kernel has killed for want of memory. Only a rise means something.
