@@ -1,11 +1,37 @@
+// What is known of drivers by their names and versions. docs/rules.md describes the file.
 #pragma once
 
 #include "scanner/base/files.hpp"
 #include "scanner/model/report.hpp"
+#include "scanner/requirements/version_number.hpp"
 
 namespace hat {
 
-struct RuleSet {};
+/// A field is a property's name, or "library".
+struct FieldPatterns {
+  std::string field;
+  std::vector<std::string> patterns;  ///< Any of them.
+};
+
+struct VersionRange {
+  std::string field;
+  std::string after;  ///< The version is the first one after this text.
+  std::optional<VersionNumber> from;
+  std::optional<VersionNumber> below;
+  std::vector<VersionNumber> series;  ///< Any of them, if there are some.
+};
+
+struct Rule {
+  std::string code;
+  Severity severity = Severity::warning;
+  std::vector<FieldPatterns> match;  ///< All of them.
+  std::optional<VersionRange> version;
+  std::string reason;
+  std::string advice;
+  std::string source;
+};
+
+using RuleSet = std::vector<Rule>;
 
 /// The embedded rules and those of the files. Throws InputError, with the line, for a malformed file.
 RuleSet load_rules(const std::vector<std::string>& files);
