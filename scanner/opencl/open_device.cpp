@@ -24,7 +24,7 @@ void CL_CALLBACK print_notification(const char* text, const void* /*details*/, s
 
 }  // namespace
 
-const OpenDevice& open_device(const DeviceAddress& address) {
+OpenDevice& open_device(const DeviceAddress& address) {
   if (opened_device() != nullptr) return *opened_device();
   const cl::Platform platform(platform_at(address.platform));
   auto* const handle = device_at(address);
@@ -34,10 +34,10 @@ const OpenDevice& open_device(const DeviceAddress& address) {
   announce("clCreateContext");
   const std::array<cl_context_properties, 3> properties{
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform()), 0};
-  const cl::Context context(device, properties.data(), print_notification);
+  cl::Context context(device, properties.data(), print_notification);
   announce("clCreateCommandQueue");
-  const cl::CommandQueue queue(context, device);
-  opened_device() = new OpenDevice{platform, device, traits, context, queue};
+  cl::CommandQueue queue(context, device);
+  opened_device() = new OpenDevice{platform, device, traits, std::move(context), std::move(queue)};
   return *opened_device();
 }
 
@@ -47,7 +47,7 @@ void release_device() {
   announce("clFinish");
   open->queue.finish();
   announce("clReleaseProgram");
-  open->programs->clear();
+  open->programs.clear();
   // The bindings' destructors would swallow the error codes.
   announce("clReleaseCommandQueue");
   check(clReleaseCommandQueue(std::exchange(open->queue(), nullptr)), "clReleaseCommandQueue");

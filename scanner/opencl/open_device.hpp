@@ -12,13 +12,11 @@ struct OpenDevice {
   DeviceTraits traits;
   cl::Context context;
   cl::CommandQueue queue;  ///< In order, and without profiling, as most applications have it.
-  /// For Session::build_once(), by kernel file.
-  std::shared_ptr<std::map<std::string, cl::Program>> programs =
-      std::make_shared<std::map<std::string, cl::Program>>();
+  std::map<std::string, cl::Program> programs;  ///< For Session::build_once(), by kernel file.
 };
 
 /// Opens the device at its first call. A worker serves one device. Throws cl::Error.
-const OpenDevice& open_device(const DeviceAddress& address);
+OpenDevice& open_device(const DeviceAddress& address);
 
 /// Releases it, if it is open. Throws cl::Error if the driver refuses.
 void release_device();

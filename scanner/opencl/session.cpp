@@ -9,11 +9,16 @@
 
 namespace hat {
 
-Session::Session(const OpenDevice& open, TestSettings test_settings, TestResult& test_result)
-    : OpenDevice(open),
+Session::Session(OpenDevice& open, TestSettings test_settings, TestResult& test_result)
+    : platform(open.platform),
+      device(open.device),
+      traits(open.traits),
+      context(open.context),
+      queue(open.queue),
       settings(std::move(test_settings)),
       result(test_result),
-      random(XXH64(result.id.data(), result.id.size(), settings.seed)) {}
+      random(XXH64(result.id.data(), result.id.size(), settings.seed)),
+      programs_(open.programs) {}
 
 cl::Program Session::build(std::string_view source, const std::string& options) {
   // A declaration, since caches look at the source after preprocessing.
@@ -27,8 +32,8 @@ cl::Program Session::build(std::string_view source, const std::string& options) 
 }
 
 cl::Program Session::build_once(const std::string& kernel_path) {
-  if (!programs->contains(kernel_path)) programs->emplace(kernel_path, build(kernel_source(kernel_path)));
-  return programs->at(kernel_path);
+  if (!programs_.contains(kernel_path)) programs_.emplace(kernel_path, build(kernel_source(kernel_path)));
+  return programs_.at(kernel_path);
 }
 
 void Session::build_program(const cl::Program& program, const std::string& options) {

@@ -41,10 +41,15 @@ bool is_poison(const T& value) {
                      [](std::byte byte) { return byte == std::byte{poison_byte}; });
 }
 
-class Session : public OpenDevice {
+class Session {
  public:
-  Session(const OpenDevice& open, TestSettings test_settings, TestResult& test_result);
+  Session(OpenDevice& open, TestSettings test_settings, TestResult& test_result);
 
+  const cl::Platform& platform;
+  const cl::Device& device;
+  const DeviceTraits& traits;
+  const cl::Context& context;
+  const cl::CommandQueue& queue;
   const TestSettings settings;
   /// A test may set the message of a pass, and add measurements, reproducers, a feature and details.
   TestResult& result;
@@ -126,6 +131,9 @@ class Session : public OpenDevice {
     }
     return values;
   }
+
+ private:
+  std::map<std::string, cl::Program>& programs_;
 };
 
 /// Runs `body`, and turns whatever it throws into the result.

@@ -6,14 +6,6 @@
 namespace hat {
 namespace {
 
-/// As pocl_cache_init_topdir() finds it.
-fs::path pocl_cache_folder() {
-  if (const auto folder = environment_variable("POCL_CACHE_DIR")) return *folder;
-  if (const auto cache = environment_variable("XDG_CACHE_HOME")) return *cache + "/pocl/kcache";
-  if (const auto home = environment_variable("HOME")) return *home + "/.cache/pocl/kcache";
-  return "/tmp/pocl/kcache";
-}
-
 fs::path nearest_existing(const fs::path& path) {
   fs::path folder = fs::absolute(path);
   std::error_code ignored;
@@ -24,6 +16,13 @@ fs::path nearest_existing(const fs::path& path) {
 }
 
 }  // namespace
+
+fs::path pocl_cache_folder() {
+  if (const auto folder = environment_variable("POCL_CACHE_DIR")) return *folder;
+  if (const auto cache = environment_variable("XDG_CACHE_HOME")) return *cache + "/pocl/kcache";
+  if (const auto home = environment_variable("HOME")) return *home + "/.cache/pocl/kcache";
+  return "/tmp/pocl/kcache";
+}
 
 Workspace::Workspace(Seconds step_timeout) : application_{.step_timeout = step_timeout} {
   const std::string preferred = environment_variable("TMPDIR").value_or("/tmp");

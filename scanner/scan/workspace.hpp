@@ -9,6 +9,9 @@
 
 namespace hat {
 
+/// Where PoCL keeps the user's kernels, as its pocl_cache_init_topdir() decides.
+fs::path pocl_cache_folder();
+
 /// Drivers' kernel caches go to fresh folders that end with the run, so that a warm cache hides no fault and
 /// the user's cache does not grow.
 class Workspace {
