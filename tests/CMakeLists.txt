@@ -23,3 +23,7 @@ target_link_options(fault_driver PRIVATE -static-libstdc++ -static-libgcc LINKER
 find_program(HAT_PYTEST NAMES pytest-3 pytest REQUIRED)
 add_test(NAME end-to-end COMMAND ${HAT_PYTEST} -q -n auto ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set_tests_properties(end-to-end PROPERTIES ENVIRONMENT "HAT_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 3000)
+
+if(HAT_PEER_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

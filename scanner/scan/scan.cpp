@@ -41,16 +41,17 @@ void check_selected_devices(Scan& scan, Inventory& inventory, std::uint32_t seed
 
 Scan scan_machine(const ScanOptions& options) {
   Scan scan;
-  if (!options.list_only) scan.report.host = discover_host();
+  auto host = start_host_discovery();
   scan.report.installation = read_installation();
   scan.workspace = std::make_unique<Workspace>(options.step_timeout);
   if (options.list_only && take_quick_inventory(scan)) {
+    scan.report.host = host.get();
     select_devices(scan.report.platforms, options.selection);
     return scan;
   }
-  if (options.list_only) scan.report.host = discover_host();
 
   Inventory inventory = take_inventory(scan, options.list_only);
+  scan.report.host = host.get();
   select_devices(scan.report.platforms, options.selection);
   if (options.list_only) {
     for (const auto& [at, failure] : inventory.query_failures) {
