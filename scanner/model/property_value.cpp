@@ -119,6 +119,7 @@ std::optional<Json> decode_structure(Encoding encoding, std::string_view bytes) 
 
 std::string number_words(std::uint64_t number, Unit unit) {
   if (unit == Unit::hexadecimal) return fmt::format("{:#x}", number);
+  if (unit == Unit::megahertz && number == 0) return "not stated";
   if (unit == Unit::bytes || unit == Unit::kibibytes) {
     return format_bytes(unit == Unit::bytes ? number : number * 1024);
   }

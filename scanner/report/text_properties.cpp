@@ -62,7 +62,15 @@ void write_image_formats(TextPage& page, const Json& entries) {
     write_items(page, 3, "Image types", short_names(entry.value("types", Json()), "CL_MEM_OBJECT_"));
     write_items(page, 3, "Access", short_names(entry.value("access", Json()), "CL_MEM_"));
     const Json formats = entry.value("formats", Json());
-    for (const auto& [order, types] : formats.items()) write_items(page, 3, order, short_names(types, "CL_"));
+    for (auto first = formats.begin(); formats.is_object() && first != formats.end();) {
+      // Neighbouring channel orders with the same data types share a row.
+      std::string orders = first.key();
+      auto next = std::next(first);
+      for (; next != formats.end() && *next == *first && orders.size() < 24; ++next)
+        orders += ", " + next.key();
+      write_items(page, 3, orders, short_names(*first, "CL_"));
+      first = next;
+    }
     if (const auto error = text_property(entry, "error"); formats.empty()) {
       write_items(page, 3, "Formats", {error.empty() ? "none" : "unknown: " + error});
     }
