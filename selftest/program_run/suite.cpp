@@ -1,13 +1,77 @@
 #include "selftest/program_run/suite.hpp"
 
+#include "scanner/base/embedded.hpp"
+#include "scanner/base/text.hpp"
+#include "selftest/program_run/run_file.hpp"
+#include "selftest/program_test/load.hpp"
+#include "selftest/program_test/requirements.hpp"
+
 namespace hat {
+namespace {
+
+using program_test::File;
+
+constexpr std::string_view known_answers_folder = "known_answers/";
+
+/// What a failure puts out of use, if the file asks for something that ordinary programs do without.
+std::optional<std::string> feature_of(const File& file) {
+  if (!file.device_extensions.empty()) return file.device_extensions;
+  if (file.needs_images) return "images";
+  if (!file.build_options.empty()) return file.build_options;
+  if (file.min_version == 0 || file.min_version != file.max_version) return std::nullopt;
+  return "-cl-std=CL" + program_test::version_text(file.min_version);
+}
+
+void run_known_answers(Session& session, const EmbeddedFile& embedded, const File& file) {
+  try {
+    run_file(session, file, {.trusted = true});
+  } catch (const TestFailure&) {
+    session.result.reproducers = {{session.result.id + fs::path(embedded.path).extension().string(),
+                                   self_contained(embedded.content, file)}};
+    throw;
+  }
+  session.result.message.clear();
+  session.result.details = nullptr;
+}
+
+void run_user_file(Session& session, const Json& arguments) {
+  const fs::path path = arguments.at("path").get<std::string>();
+  File file;
+  try {
+    file = program_test::load(path, arguments.at("text").get_ref<const std::string&>());
+  } catch (const program_test::Malformed& error) {
+    throw TestFailure(error.what(), "source.malformed");
+  }
+  const fs::path source = file.program.file.empty() ? path : path.parent_path() / file.program.file;
+  run_file(session, file,
+           {.strict = arguments.at("strict").get<bool>(),
+            .include_folder = fs::absolute(source).parent_path().string()});
+}
+
+}  // namespace
 
 std::vector<TestCase> known_answer_tests() {
-  return {};
+  std::vector<TestCase> tests;
+  for (const auto& embedded : kernel_files()) {
+    if (!embedded.path.starts_with(known_answers_folder)) continue;
+    File file = program_test::load(embedded.path, embedded.content, [](const fs::path& path, auto /*kind*/) {
+      return std::string(kernel_source(path.lexically_normal().generic_string()));
+    });
+    if (file.tests.empty()) continue;  // The source of other files.
+    const fs::path name = fs::path(embedded.path.substr(known_answers_folder.size())).replace_extension();
+    TestInfo info{.id = replace_all(name.generic_string(), "/", "."),
+                  .description = file.name,
+                  .feature = feature_of(file),
+                  .cost = static_cast<double>(1 + file.tests.size())};
+    tests.push_back({std::move(info), [&embedded, file = std::move(file)](Session& session) {
+                       run_known_answers(session, embedded, file);
+                     }});
+  }
+  return tests;
 }
 
 Commands program_test_commands() {
-  return {};
+  return {{"run file", test_command(run_user_file)}};
 }
 
 }  // namespace hat
