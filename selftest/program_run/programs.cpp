@@ -4,6 +4,7 @@
 #include "selftest/harness/test_case.hpp"
 #include "selftest/program_run/launcher.hpp"
 #include "selftest/program_test/compare.hpp"
+#include "selftest/program_test/hat_dump.hpp"
 #include "selftest/program_test/requirements.hpp"
 
 namespace hat::program_test {
@@ -57,7 +58,11 @@ Programs::Programs(Session& session, const File& file, const RunOptions& options
   if (!binary_ && contains(content, "include") && split(options.include_folder, " \t\n\"'").size() == 1) {
     options_ += " -I " + options.include_folder;
   }
-  units_.push_back({.content = content});
+  for (const auto& dumped : split_hat_dump(binary_ ? std::string_view() : content)) {
+    units_.push_back({.content = fmt::format("#line {}\n{}", dumped.first_line, dumped.source)});
+    session.result.details["hat"] = true;
+  }
+  if (units_.empty()) units_.push_back({.content = content});
   if (binary_) return;
   for (Unit& unit : units_) {
     unit.functions = void_functions(unit.content);

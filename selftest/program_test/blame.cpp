@@ -44,7 +44,8 @@ bool settle_cause(TestResult& test, bool passes_elsewhere) {
     test.findings = {std::move(finding)};
   };
   if (test.build_log) {
-    auto finding = classify_log(*test.build_log + "\n" + test.output.value_or(""));
+    auto finding =
+        classify_log(*test.build_log + "\n" + test.output.value_or(""), test.details.contains("hat"));
     if (test.error == "CL_INVALID_BUILD_OPTIONS" && !finding) {
       finding = {.code = "source.error",
                  .summary = "The driver refuses the build options.",

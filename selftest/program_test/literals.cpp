@@ -84,9 +84,6 @@ Bits parse_scalar(const ScalarType& type, std::string_view word, bool nearest_ha
   std::string_view digits = word;
   const bool negative = take_sign(digits);
   const std::uint64_t magnitude = parse_magnitude(digits, word);
-  if (magnitude > (negative ? type.sign_bit() : type.mask())) {
-    throw Malformed(fmt::format("{} does not fit in the type {}", quote(word), type.name));
-  }
   return (negative ? 0 - magnitude : magnitude) & type.mask();
 }
 

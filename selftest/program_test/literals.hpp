@@ -13,7 +13,7 @@ bool parse_boolean(std::string_view word);
 std::uint64_t parse_unsigned(std::string_view word);
 double parse_real(std::string_view word);
 
-/// An integer may be given as the signed or the unsigned number with its bits. Halves are cut toward zero, as
+/// An integer keeps its low bits, as in C; piglit's own files rely on that. Halves are cut toward zero, as
 /// piglit does, unless `nearest_half`.
 Bits parse_scalar(const ScalarType& type, std::string_view word, bool nearest_half = false);
 
