@@ -1,0 +1,148 @@
+// A forward FFT of SIZE complex floats, by decimation in time, in two passes over global memory.
+//
+// A pass sees the signal as a matrix of HELD x `radix` rows, and each group transforms a tile of neighbouring
+// columns. A work-item holds HELD points of LANES columns in private memory, and does a stage of radix HELD on
+// them. The group exchanges its points through local memory, and a stage of radix `radix` follows. The first
+// pass writes its columns as rows. The second works in place, and leaves the spectrum in natural order.
+//
+// The host defines the base-2 logarithms HELD_BITS, FIRST_BITS and SECOND_BITS (of each pass's `radix`), and
+// FIRST_COLUMNS and SECOND_COLUMNS (of each pass's tile).
+#define HELD (1 << HELD_BITS)
+#define SIZE (1 << (2 * HELD_BITS + FIRST_BITS + SECOND_BITS))
+#define GROUP(bits, columns) (((columns) << (bits)) / LANES)
+// The padding spreads the work-items that read together over the banks of local memory.
+#define PITCH(first, bits, columns) (((columns) << (bits)) + ((first) ? 1 : (columns)))
+#define INLINE __attribute__((always_inline))
+
+// A GPU must unroll to keep the points in registers. On a CPU they would spill anyway, and the build would
+// take longer than the benchmark.
+#if WIDE
+#define UNROLL _Pragma("unroll 1")
+#else
+#define UNROLL _Pragma("unroll")
+#endif
+
+// LANES complex numbers, as they lie in memory.
+typedef PAIRS Pairs;
+typedef union {
+  VECTOR all;
+  float lane[LANES];
+} Lanes;
+
+// cos(pi i / 16)
+__constant float cosines[9] = {1.0f,         0.980785280f, 0.923879533f, 0.831469612f, 0.707106781f,
+                               0.555570233f, 0.382683432f, 0.195090322f, 0.0f};
+
+INLINE int reversed(int i, int bits) {
+  return ((i & 1) << 4 | (i & 2) << 2 | (i & 4) | (i & 8) >> 2 | (i & 16) >> 4) >> (5 - bits);
+}
+
+INLINE void load_points(VECTOR* re, VECTOR* im, __global const float2* from) {
+  const Pairs pairs = *(__global const Pairs*)from;
+  *re = pairs.even;
+  *im = pairs.odd;
+}
+
+// Joins element k of 2^bits spectra of `span` points each, given in bit-reversed order, into the elements
+// k, k + span ... of one spectrum. roots[span * (level + 1) + k] is exp(-pi i k / (span << level)).
+INLINE void stage(VECTOR* re, VECTOR* im, int bits, __global const float2* roots, int span, int k) {
+  UNROLL for (int level = 0; level < bits; ++level) {
+    VECTOR root_re = 1, root_im = 0, w_re = 1, w_im = 0;
+    if (span > 1) load_points(&root_re, &root_im, roots + span * (level + 1) + k);
+    const int block_bits = bits - 1 - level;
+    UNROLL for (int butterfly = 0; butterfly < (1 << bits) / 2; ++butterfly) {
+      const int place = butterfly >> block_bits;
+      const int block = butterfly & ((1 << block_bits) - 1);
+      if (block == 0) {
+        const int sixteenths = place << (4 - level);
+        const float c = cosines[sixteenths & 7], s = cosines[8 - (sixteenths & 7)];
+        const VECTOR turned_re = sixteenths & 7 ? root_re * c + root_im * s : root_re;
+        const VECTOR turned_im = sixteenths & 7 ? root_im * c - root_re * s : root_im;
+        w_re = sixteenths & 8 ? turned_im : turned_re;
+        w_im = sixteenths & 8 ? -turned_re : turned_im;
+      }
+      const int a = (block << (level + 1)) + place, b = a + (1 << level);
+      // a + w b, and a - w b as twice a less that: six multiply-adds.
+      const VECTOR sum_re = w_re * re[b] + (re[a] - w_im * im[b]);
+      const VECTOR sum_im = w_re * im[b] + (im[a] + w_im * re[b]);
+      re[b] = 2.0f * re[a] - sum_re;
+      im[b] = 2.0f * im[a] - sum_im;
+      re[a] = sum_re;
+      im[a] = sum_im;
+    }
+  }
+}
+
+// The row and the column of the tile at which a work-item does its nth transform of the second stage.
+// Neighbours take neighbouring addresses of the pass's output.
+INLINE int2 second_place(bool first, int bits, int columns, int nth) {
+  const uint index = ((uint)get_local_id(0) + nth * GROUP(bits, columns)) * LANES;
+  return first ? (int2)(index % HELD, index / HELD) : (int2)(index / columns, index % columns);
+}
+
+// Real and imaginary parts take turns, which halves the local memory.
+INLINE void exchange(VECTOR* part, __local float* tile, bool first, int bits, int columns) {
+  const int pitch = PITCH(first, bits, columns);
+  UNROLL for (int row = 0; row < HELD; ++row) {
+    const Lanes lanes = {part[row]};
+    for (int i = 0; i < LANES; ++i) tile[row * pitch + (int)get_local_id(0) * LANES + i] = lanes.lane[i];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  UNROLL for (int point = 0; point < HELD; ++point) {
+    const int2 place = second_place(first, bits, columns, point >> bits);
+    __local const float* from = tile + place.x * pitch + place.y;
+    from += reversed(point & ((1 << bits) - 1), bits) * columns;
+    Lanes lanes;
+    for (int i = 0; i < LANES; ++i) lanes.lane[i] = from[i * (first ? pitch : 1)];
+    part[point] = lanes.all;
+  }
+}
+
+INLINE void pass(__global const float2* input, __global float2* output, __global const float2* roots,
+                 __local float* tile, bool first, int bits, int columns) {
+  const int rows = HELD << bits, width = SIZE / rows;
+  const int left = (int)get_group_id(0) * columns;
+  const uint index = (uint)get_local_id(0) * LANES;
+  const int column = left + index % columns;
+  VECTOR re[HELD], im[HELD];
+
+  input += index / columns * width + column;
+  UNROLL for (int i = 0; i < HELD; ++i) {
+    load_points(re + i, im + i, input + (reversed(i, HELD_BITS) << bits) * width);
+  }
+  stage(re, im, HELD_BITS, roots, first ? 1 : width, column);
+
+  exchange(re, tile, first, bits, columns);
+  // The global fence is for the second pass, which overwrites what other work-items have read.
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  exchange(im, tile, first, bits, columns);
+
+  const int span = first ? HELD : HELD * width;
+  UNROLL for (int nth = 0; nth < HELD >> bits; ++nth) {
+    const int2 place = second_place(first, bits, columns, nth);
+    const int k = first ? place.x : place.x * width + left + place.y;
+    stage(re + (nth << bits), im + (nth << bits), bits, roots, span, k);
+    __global float2* to = output + (first ? (left + place.y) * rows : 0) + k;
+    UNROLL for (int i = 0; i < 1 << bits; ++i) {
+      Pairs pairs;
+      pairs.even = re[(nth << bits) + i];
+      pairs.odd = im[(nth << bits) + i];
+      *(__global Pairs*)(to + i * span) = pairs;
+    }
+  }
+}
+
+KERNEL __attribute__((reqd_work_group_size(GROUP(FIRST_BITS, FIRST_COLUMNS), 1, 1)))
+void fft_first_pass(__global const float2* restrict signals, __global float2* restrict spectra,
+                    __global const float2* restrict roots, uint first_signal) {
+  __local float tile[HELD * PITCH(true, FIRST_BITS, FIRST_COLUMNS)];
+  const size_t start = (first_signal + get_group_id(1)) * SIZE;
+  pass(signals + start, spectra + start, roots, tile, true, FIRST_BITS, FIRST_COLUMNS);
+}
+
+KERNEL __attribute__((reqd_work_group_size(GROUP(SECOND_BITS, SECOND_COLUMNS), 1, 1)))
+void fft_second_pass(__global float2* spectra, __global const float2* restrict roots, uint first_signal) {
+  __local float tile[HELD * PITCH(false, SECOND_BITS, SECOND_COLUMNS)];
+  spectra += (first_signal + get_group_id(1)) * SIZE;
+  pass(spectra, spectra, roots, tile, false, SECOND_BITS, SECOND_COLUMNS);
+}

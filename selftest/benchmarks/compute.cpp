@@ -1,0 +1,27 @@
+#include "selftest/benchmarks/benchmarks.hpp"
+#include "selftest/benchmarks/multiply_adds.hpp"
+#include "selftest/benchmarks/shape.hpp"
+#include "selftest/harness/measure.hpp"
+
+namespace hat {
+
+void bench_compute(Session& session) {
+  // Long enough that starting a launch, and loading and storing its chains, cost under one part in 200.
+  const Seconds wanted(by_level(session, 0.005, 0.02));
+  CycleVerifier verifier(session, session.traits.is_cpu ? mebibyte : 16 * mebibyte);
+  for_each_type(session, {float_type, double_type, half_type, uint_type}, [&](const ScalarType& type) {
+    MultiplyAdds work(session, type);
+    const Repeat launch = [&](const cl::CommandQueue& queue) { return std::vector{work.enqueue(queue)}; };
+    // The device's pace cannot size this: a type may run at 1/64 of another's rate.
+    const auto probe = [&] { return measure(session, launch, {.budget = Seconds(0)}).median; };
+    for (Seconds time = probe(); time < wanted / 2 && work.grow(wanted / time);) time = probe();
+
+    work.poison();
+    const Timing timing = measure(session, launch, {.budget = Seconds(0.04)});
+    work.verify(verifier);
+    add_rate(session, type.is_float() ? std::string(type.name) : "int", timing, work.operations(),
+             type.is_float() ? "GFLOP/s" : "GOP/s", work.size());
+  });
+}
+
+}  // namespace hat

@@ -1,0 +1,42 @@
+// Fitting a benchmark to a device: its types, its vectors, its groups and its sizes.
+#pragma once
+
+#include "selftest/harness/test_case.hpp"
+#include "selftest/numeric/scalar_type.hpp"
+
+namespace hat {
+
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+/// Calls `body` for each of the types that the device has, and notes the others in the result. A failure in
+/// double or half puts only that feature out of use.
+void for_each_type(Session& session, std::initializer_list<ScalarType> types,
+                   const std::function<void(const ScalarType&)>& body);
+
+/// Whether the device is a CPU whose registers a kernel fills with vectors of its own. Other devices run
+/// work-items side by side.
+bool has_wide_vectors(const Session& session);
+
+/// The vector width for arithmetic, and for streaming through memory.
+int arithmetic_lanes(const Session& session, const ScalarType& type);
+int streaming_lanes(const Session& session, const ScalarType& type);
+
+/// Builds kernels/benchmarks/`file` behind prelude.cl.
+cl::Program build_benchmark(Session& session, std::string_view file, const ScalarType& type, int lanes,
+                            std::string_view more_options = "");
+
+/// The largest power of two, up to `wanted`, that the device takes as the kernel's group.
+std::size_t group_up_to(const Session& session, const cl::Kernel& kernel, std::size_t wanted);
+
+/// paced_count() for one repeat of a benchmark. The full level shrinks only what would take seconds.
+std::size_t repeat_count(Session& session, double operations_each, std::size_t least, std::size_t most);
+
+/// The size of each of `buffers` buffers that a kernel streams through: `full_size`, or the largest power of
+/// two below it that suits the device's memory and, at the standard level, its speed.
+std::size_t streaming_bytes(Session& session, std::size_t full_size, std::size_t buffers);
+
+/// Whole numbers from -2^bits to 2^bits.
+std::vector<double> random_integers(Session& session, std::size_t count, int bits);
+std::vector<cl_uint> random_words(Session& session, std::size_t count);
+
+}  // namespace hat
