@@ -1,0 +1,20 @@
+// Operations that OpenCL rounds correctly in double precision, one row of the output each.
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL FP_CONTRACT OFF
+
+__kernel void doubles(__global const double* as, __global const double* bs, __global double* output,
+                      double argument) {
+  const size_t i = get_global_id(0);
+  const size_t n = get_global_size(0);
+  const double a = as[i];
+  const double b = bs[i];
+  output[0 * n + i] = a + b;
+  output[1 * n + i] = a - b;
+  output[2 * n + i] = a * b;
+  output[3 * n + i] = a / b;
+  output[4 * n + i] = sqrt(a);
+  output[5 * n + i] = fma(a, b, argument);
+  output[6 * n + i] = a * 0.1;
+  output[7 * n + i] = a * 0x1p900;
+  output[8 * n + i] = a - (double)(int)(a * 0x1p29) * 0x1p-29;
+}

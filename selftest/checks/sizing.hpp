@@ -1,0 +1,27 @@
+// How much work a check gives a device.
+#pragma once
+
+#include <bit>
+
+#include "selftest/harness/pace.hpp"
+#include "selftest/harness/test_case.hpp"
+
+namespace hat::checks {
+
+inline constexpr std::size_t kib = 1024;
+inline constexpr std::size_t mib = 1024 * kib;
+
+/// A power of two, at most `most`, that the kernel takes as a group size. Checks use few sizes, since PoCL
+/// compiles a kernel anew for each.
+inline std::size_t usual_group(const Session& session, const cl::Kernel& kernel, std::size_t most = 64) {
+  return std::bit_floor(std::clamp<std::size_t>(session.largest_group(kernel), 1, most));
+}
+
+/// `wanted` work-items, or fewer on a device that would take long over them. The allowance is generous, so
+/// that load does not shrink a check on an ordinary device.
+inline std::size_t affordable(Session& session, std::size_t wanted, double operations_each) {
+  const Seconds allowance(by_level(session, 0.5, 10.0));
+  return std::min(wanted, paced_count(session, allowance, operations_each, 256, std::bit_ceil(wanted)));
+}
+
+}  // namespace hat::checks
