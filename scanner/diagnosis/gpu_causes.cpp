@@ -104,9 +104,10 @@ std::optional<Finding> isolation_cause(const Host& host, const Gpu& gpu) {
   return cause;
 }
 
-std::optional<Finding> kernel_cause(const Host& host, const Gpu& gpu, bool has_runtime) {
+std::optional<Finding> kernel_cause(const Host& host, const Gpu& gpu, RuntimeState runtime) {
   const bool nvidia = gpu.vendor_id == nvidia_vendor_id;
-  if (nvidia && !has_runtime) return std::nullopt;  // The advice on the runtime covers its module.
+  // The advice on NVIDIA's runtime covers its module.
+  if (nvidia && runtime == RuntimeState::absent) return std::nullopt;
   if (!gpu.driver) return unbound_cause(host, gpu);
   if (nvidia && gpu.driver != "nvidia") {
     return module_cause(
@@ -125,7 +126,8 @@ std::optional<Finding> kernel_cause(const Host& host, const Gpu& gpu, bool has_r
                          "remove every copy of NVIDIA's driver and install one.");
   }
   const DeviceNode* absent = node_with(gpu, NodeAccess::absent);
-  if (absent == nullptr || !has_runtime) return std::nullopt;
+  // NVIDIA's nodes may be made only when a runtime first asks for them.
+  if (absent == nullptr || runtime != RuntimeState::loads) return std::nullopt;
   return module_cause(
       "lacks a device node that its kernel driver should have made.", absent->path + " does not exist",
       nvidia ? "Load the modules and make the nodes: sudo nvidia-modprobe -u -c 0 && sudo nvidia-smi"
@@ -149,7 +151,7 @@ std::optional<Finding> permission_cause(const Host& host, const Gpu& gpu) {
                         shell_word(group));
     } else if (group == "root" || mode.size() != 4 || mode[2] < '6') {
       fix = fmt::format(
-          "No group that you should join may use it. Give it group video and mode 0660 in a udev rule, "
+          "Only its owner may use it. Give it group video and mode 0660 in a udev rule, "
           "and join video. To try that: sudo chgrp video {0} && sudo chmod 660 {0}",
           shell_word(node.path));
     } else if (host.container) {
@@ -163,7 +165,7 @@ std::optional<Finding> permission_cause(const Host& host, const Gpu& gpu) {
 
 Finding runtime_cause(const Host& host, const Gpu& gpu) {
   const auto install = [&](Need need) { return install_command(host.distribution, need); };
-  Finding cause = gpu_cause("device.no-runtime", "has no OpenCL runtime installed.", "", "");
+  Finding cause = gpu_cause("device.no-runtime", "has no installed OpenCL runtime that supports it.", "", "");
   if (host.sandbox) {
     cause.summary =
         fmt::format("has no OpenCL runtime inside this {} sandbox, which hides the host's.", *host.sandbox);

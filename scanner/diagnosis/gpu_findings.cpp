@@ -39,7 +39,8 @@ bool is_meant_to_compute(const Gpu& gpu) {
 /// What the installation has for one vendor's GPUs.
 struct VendorSupport {
   std::size_t devices = 0;
-  bool has_runtime = false;
+  RuntimeState runtime = RuntimeState::absent;
+  bool has_mesa = false;
   bool works_somehow = false;  ///< A driver showed the GPU alone, or with a variable. Other findings say how.
 };
 
@@ -55,12 +56,15 @@ VendorSupport support_for(const Report& report, const GpuVendor& vendor) {
   });
   const Installation& installation = report.installation;
   for (const auto& registration : installation.registrations) {
-    support.has_runtime |= has_any_part(registration.library, vendor.library_marks);
+    if (has_any_part(registration.library, vendor.library_marks)) support.runtime = RuntimeState::unloadable;
+    support.has_mesa |= has_any_part(registration.library, "RusticlOpenCL MesaOpenCL");
   }
   for (const auto* drivers : {&installation.drivers, &installation.candidates}) {
     for (const Driver& driver : *drivers) {
       if (has_any_part(driver.library + driver.path, vendor.library_marks)) {
-        support.has_runtime = true;
+        const bool loads = driver.alone.has_platforms() ||
+                           (driver.load_failure && driver.load_failure->fault == LoadFault::no_platform);
+        support.runtime = std::max(support.runtime, loads ? RuntimeState::loads : RuntimeState::unloadable);
         support.works_somehow |= driver.alone.device_count() > 0 || driver.remedy.has_value();
       } else if (driver.remedy && driver.remedy->set.contains("RUSTICL_ENABLE")) {
         support.works_somehow |= has_any_part(driver.remedy->set.at("RUSTICL_ENABLE"), vendor.mesa_drivers);
@@ -75,7 +79,7 @@ std::vector<std::optional<Finding>> causes_of(const Host& host, const Gpu& gpu,
   if (support.devices > 0) {
     // Its siblings work. Containers, schedulers and variables leave GPUs out on purpose.
     if (host.container || host.sandbox) return {};
-    if (!gpu.driver) return {kernel_cause(host, gpu, true)};
+    if (!gpu.driver) return {kernel_cause(host, gpu, RuntimeState::loads)};
     const bool blocked = std::any_of(gpu.nodes.begin(), gpu.nodes.end(), [](const DeviceNode& node) {
       return node.access == NodeAccess::blocked;
     });
@@ -83,8 +87,12 @@ std::vector<std::optional<Finding>> causes_of(const Host& host, const Gpu& gpu,
   }
   if (support.works_somehow) return {};
   if (auto isolated = isolation_cause(host, gpu)) return {isolated};
-  return {kernel_cause(host, gpu, support.has_runtime), permission_cause(host, gpu),
-          support.has_runtime ? std::nullopt : std::optional(runtime_cause(host, gpu))};
+  const auto kernel = kernel_cause(host, gpu, support.runtime);
+  const auto permission = permission_cause(host, gpu);
+  // Mesa may well serve the GPU once those are put right.
+  const bool mesa_may = support.has_mesa && gpu.vendor_id != nvidia_vendor_id && (kernel || permission);
+  if (support.runtime != RuntimeState::absent || mesa_may) return {kernel, permission};
+  return {kernel, permission, runtime_cause(host, gpu)};
 }
 
 /// GPUs with one cause share a finding.
@@ -145,6 +153,8 @@ std::vector<Finding> gpu_findings(const Report& report) {
     has_device = true;
     has_gpu_device |= device.type() == "GPU";
   });
+  // A listing that finds devices does not look for drivers that nothing registers.
+  if (has_device && report.tool.mode == Mode::list) return {};
   std::vector<Finding> findings;
   for (const GpuVendor& vendor : gpu_vendors) add_vendor_findings(findings, report, vendor);
   if (!has_gpu_device) add_wsl_finding(findings, report.host);

@@ -195,6 +195,16 @@ def test_joining_the_group_clears_the_finding_and_leaves_the_other(tree):
     assert set(tree.groups("alice", session=os.getgid()).findings()) == {NO_RUNTIME}
 
 
+def test_mesa_may_serve_a_gpu_that_is_closed_to_the_user(tree):
+    del tree.gpu(RADEON, "amdgpu", 0o660).machine.add("rusticl").env["RUSTICL_ENABLE"]
+    assert set(tree.findings()) == {PERMISSION}, tree.run
+
+
+def test_nodes_that_no_runtime_has_asked_for_are_not_missed(tree):
+    tree.gpu(H100, "nvidia", nodes=False).machine.register("nvidia", tree.root / "libnvidia-opencl.so.1")
+    assert tree.findings() == {}, tree.run
+
+
 def test_an_unused_gpu_beside_a_working_device_is_no_error(tree):
     tree.gpu(ARC, "i915").machine.add("oclgrind")
     assert tree.findings()[NO_RUNTIME]["severity"] == "warning" and tree.run.code == 0
