@@ -1,0 +1,40 @@
+// Wrong results: how bad they are, and how they are told.
+#pragma once
+
+#include "scanner/model/test_result.hpp"
+#include "selftest/builtins/check.hpp"
+
+namespace hat::builtins {
+
+/// From the mildest. Only the last makes a device `broken`.
+enum class Harm { denormal, edge, slight, serious };
+HAT_ENUM_NAMES(Harm, "denormal", "edge", "slight", "serious")
+
+/// The most telling wrong lane of one check.
+struct Miss {
+  const Check* check = nullptr;
+  std::size_t item = 0;
+  int lane = 0;
+  Bits actual = 0;
+  Harm harm = Harm::denormal;
+  std::size_t wrong = 0;  ///< Of the check's lanes.
+  std::size_t total = 0;
+  std::size_t group_size = 1;  ///< Of the launch.
+};
+
+Harm harm_of(const Check& check, std::size_t item, int lane, Bits actual);
+
+/// "sin(float4)", "x + y (int, int)", "frexp(float), second result".
+std::string label_of(const Check& check);
+
+/// One line: the call, the input, what came out, what was expected, and the error.
+std::string describe(const Miss& miss);
+
+/// A program-test file that fails where the miss recurs, and passes with any result that is allowed.
+Reproducer reproducer_of(const Miss& miss);
+
+/// Fails the test, with a line and a reproducer for each function and type. Unless a miss is serious,
+/// the functions become its feature.
+void report_misses(TestResult& result, std::vector<Miss> misses);
+
+}  // namespace hat::builtins

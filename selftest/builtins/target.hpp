@@ -1,0 +1,39 @@
+// What the device and the run's level ask of the checks.
+#pragma once
+
+#include <random>
+
+#include "selftest/numeric/allowed.hpp"
+
+namespace hat::builtins {
+
+struct Target {
+  std::mt19937_64& random;
+  bool full;       ///< The level.
+  bool embedded;   ///< The profile.
+  bool cpu;        ///< Wide vectors compile as fast as scalars there.
+  bool simulator;  ///< It takes microseconds for an instruction.
+  bool int64;
+  bool fp64;
+  bool fp16;
+  int c_version;
+  std::uint64_t local_memory;
+  std::array<FloatRules, 3> float_rules;  ///< Of half, float and double.
+  std::array<int, 4> preferred_widths;    ///< By the size of a lane: 1, 2, 4 and 8 bytes.
+
+  [[nodiscard]] bool has(const ScalarType& type) const {
+    if (type.is_float()) return type.size == 4 || (type.size == 2 ? fp16 : fp64);
+    return type.size < 8 || int64;
+  }
+
+  [[nodiscard]] FloatRules rules(const ScalarType& type) const {
+    return type.is_float() ? float_rules.at(type.size / 4) : FloatRules{};
+  }
+
+  /// Scalar and `standard`, or every width at the full level.
+  [[nodiscard]] std::vector<int> widths(int standard) const {
+    return full ? std::vector{1, 2, 3, 4, 8, 16} : std::vector{1, standard};
+  }
+};
+
+}  // namespace hat::builtins
