@@ -5,6 +5,7 @@
 
 #include "scanner/base/text.hpp"
 #include "selftest/builtins/answer.hpp"
+#include "selftest/builtins/everyday.hpp"
 
 namespace hat::builtins {
 namespace {
@@ -50,19 +51,33 @@ bool same_function(const Check& a, const Check& b) {
   return a.function == b.function && a.variant == b.variant && *a.arguments[0].type == *b.arguments[0].type;
 }
 
-/// The first few, and a count of the rest.
-std::string some_of(const std::vector<std::string>& names, std::string_view separator) {
-  constexpr std::size_t named = 4;
-  if (names.size() <= named + 1) return fmt::to_string(fmt::join(names, separator));
-  return fmt::format("{} and {} more", fmt::join(std::span(names).first(named), separator),
-                     names.size() - named);
+void add_unless_listed(std::vector<std::string>& names, const std::string& name) {
+  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
 }
 
-std::string feature_of(const std::vector<Miss>& misses, const std::vector<std::string>& functions) {
-  const Harm worst = misses.front().harm;
-  if (worst == Harm::denormal && functions.size() > 1) return "denormals";
-  // No commas, since a verdict lists its features with them.
-  return (worst == Harm::slight ? "last digits of " : "edge cases of ") + some_of(functions, "/");
+/// More functions than this are no longer "a few".
+constexpr std::size_t few_functions = 8;
+
+/// What is out of use, separated by commas, or nothing if ordinary programs would compute wrongly.
+std::optional<std::string> feature_of(const std::vector<Miss>& worst_first) {
+  std::vector<std::string> functions;
+  std::vector<std::string> names;
+  for (const Miss& miss : worst_first) {
+    const std::string& function = miss.check->function;
+    add_unless_listed(functions, function);
+    if (functions.size() == names.size()) continue;
+    const bool everyday = is_everyday(*miss.check);
+    if (miss.harm == Harm::serious && (everyday || functions.size() > few_functions)) return std::nullopt;
+    names.push_back(function + (!everyday                   ? ""
+                                : miss.harm == Harm::slight ? " (last digits)"
+                                                            : " (edge cases)"));
+  }
+  if (worst_first.front().harm == Harm::denormal && names.size() > 1) return "denormals";
+  if (names.size() > few_functions) {
+    names.resize(few_functions);
+    names.back() = "other functions";
+  }
+  return fmt::to_string(fmt::join(names, ", "));
 }
 
 }  // namespace
@@ -109,34 +124,31 @@ std::string describe(const Miss& miss) {
 }
 
 void report_misses(TestResult& result, std::vector<Miss> misses) {
+  const auto weight = [](const Miss& miss) {
+    return std::pair(miss.harm, miss.harm == Harm::serious && is_everyday(*miss.check));
+  };
   std::stable_sort(misses.begin(), misses.end(),
-                   [](const Miss& a, const Miss& b) { return a.harm > b.harm; });
-  std::vector<std::string> functions;
+                   [&](const Miss& a, const Miss& b) { return weight(a) > weight(b); });
   std::vector<std::string> lines;
   result.reproducers.emplace();
   for (auto miss = misses.begin(); miss != misses.end(); ++miss) {
     const auto alike = [&](const Miss& other) { return same_function(*miss->check, *other.check); };
     if (std::any_of(misses.begin(), miss, alike)) continue;
-    std::vector<std::string> overloads;
+    std::vector<std::string> others;
     for (auto other = miss + 1; other != misses.end(); ++other) {
-      const std::string name = other->check->arguments[0].is_array ? other->check->result.name()
-                                                                   : other->check->arguments[0].name();
-      if (alike(*other) && std::count(overloads.begin(), overloads.end(), name) == 0)
-        overloads.push_back(name);
+      const int width = other->check->width();
+      if (alike(*other) && width != miss->check->width()) add_unless_listed(others, std::to_string(width));
     }
-    lines.push_back(describe(*miss) + (overloads.empty() ? "" : "; also with " + some_of(overloads, ", ")));
+    lines.push_back(describe(*miss));
+    if (!others.empty()) lines.back() += fmt::format("; also at width {}", fmt::join(others, ", "));
     result.reproducers->push_back(reproducer_of(*miss));
-    if (std::count(functions.begin(), functions.end(), miss->check->function) == 0) {
-      functions.push_back(miss->check->function);
-    }
   }
-  result.details["wrong"] = lines;
-  constexpr std::size_t shown_lines = 12;
+  constexpr std::size_t shown_lines = 16;
   result.status = Status::fail;
   result.cause = "result.wrong";
   result.message = first_lines(fmt::to_string(fmt::join(lines, "\n")), shown_lines);
-  result.details["harm"] = name_of(misses.front().harm);
-  if (misses.front().harm != Harm::serious) result.feature = feature_of(misses, functions);
+  result.details = {{"harm", name_of(misses.front().harm)}, {"wrong", lines}};
+  if (const auto feature = feature_of(misses)) result.feature = feature;
 }
 
 }  // namespace hat::builtins

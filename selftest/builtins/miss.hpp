@@ -6,7 +6,7 @@
 
 namespace hat::builtins {
 
-/// From the mildest. Only the last makes a device `broken`.
+/// From the mildest. Only the last can make a device `broken`.
 enum class Harm { denormal, edge, slight, serious };
 HAT_ENUM_NAMES(Harm, "denormal", "edge", "slight", "serious")
 
@@ -33,8 +33,8 @@ std::string describe(const Miss& miss);
 /// A program-test file that fails where the miss recurs, and passes with any result that is allowed.
 Reproducer reproducer_of(const Miss& miss);
 
-/// Fails the test, with a line and a reproducer for each function and type. Unless a miss is serious,
-/// the functions become its feature.
+/// Fails the test, with a line and a reproducer for each function and type, the worst first. Unless ordinary
+/// programs would compute wrongly, the functions become its feature.
 void report_misses(TestResult& result, std::vector<Miss> misses);
 
 }  // namespace hat::builtins
