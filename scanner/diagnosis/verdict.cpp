@@ -1,5 +1,7 @@
 #include "scanner/diagnosis/verdict.hpp"
 
+#include "scanner/base/text.hpp"
+
 namespace hat {
 
 std::optional<Verdict> verdict_of(const Device& device) {
@@ -25,9 +27,11 @@ std::vector<std::string> failed_features(const Device& device) {
     if (test.id == kernel_test_id && test.status == Status::skip && !test.blocked_by) {
       features.emplace_back("building from source");
     }
-    if (test.failed() && !test.blames_user() && test.feature &&
-        std::find(features.begin(), features.end(), *test.feature) == features.end()) {
-      features.push_back(*test.feature);
+    if (!test.failed() || test.blames_user() || !test.feature) continue;
+    for (const auto listed : split(*test.feature, ",")) {
+      const auto feature = trim(listed);
+      if (std::find(features.begin(), features.end(), feature) == features.end())
+        features.emplace_back(feature);
     }
   }
   return features;

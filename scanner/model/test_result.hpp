@@ -44,8 +44,8 @@ struct TestResult {
   /// The whole log of a failed build. Present, even if empty, exactly when a build failed.
   std::optional<std::string> build_log;
   std::optional<std::string> output;  ///< What the driver printed during a test that failed.
-  /// The only feature that a failure puts out of use, which leaves the device `limited`. Without it,
-  /// `broken`.
+  /// The only features, separated by commas, that a failure puts out of use. They leave the device `limited`.
+  /// Without it, `broken`.
   std::optional<std::string> feature;
   /// The code of the finding that a failure raises, where the test knows it. "source." and "hat." codes blame
   /// the user's input, and leave the device's verdict alone.
