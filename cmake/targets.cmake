@@ -28,6 +28,14 @@ function(hat_add_folders target)
   endif()
 endfunction()
 
+# Links a hidden, static C++ runtime. Customers' machines may have an older one, and some drivers need a newer one
+# than the system's and vanish from a process that has loaded that.
+function(hat_link_own_runtime target)
+  if(NOT APPLE AND NOT HAT_SANITIZE)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+  endif()
+endfunction()
+
 # Compiles files into a target, as `std::span<const hat::EmbeddedFile> hat::<function>()`, which lists them by
 # their path below the current source folder.
 function(hat_embed target function)

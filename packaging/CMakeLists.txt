@@ -1,3 +1,35 @@
-install(TARGETS hatinfo hattest)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME tools)
+set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+install(TARGETS hatinfo hattest DESTINATION ${CMAKE_INSTALL_BINDIR})
 install(TARGETS hat-worker DESTINATION ${HAT_WORKER_DIR})
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(DIRECTORY profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/hattools OPTIONAL)
+install(FILES report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/hattools OPTIONAL)
+install(FILES ../LICENSE ../README.md NOTICES.md TYPE DOC OPTIONAL)
+install(DIRECTORY ../docs TYPE DOC OPTIONAL)
+
+# The licences of the libraries that are compiled in or travel along, as the build machine's packages word them.
+foreach(package IN ITEMS libcli11-dev libfmt-dev libhwloc15 libkainjow-mustache-dev libkissfft-dev
+                         libtomlplusplus-dev libuv1-dev libxxhash-dev nlohmann-json3-dev opencl-clhpp-headers
+                         rapidjson-dev)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package}.txt OPTIONAL)
+endforeach()
+
+set(CPACK_PACKAGE_NAME hattools)
+set(CPACK_PACKAGE_VENDOR "The hatinfo and hattest authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "find out whether OpenCL works, and why not")
+set(CPACK_PACKAGE_DESCRIPTION
+"hatinfo scans a machine's hardware and every OpenCL platform and device.
+hattest compiles, verifies and benchmarks kernels on a device. They say
+whether a device works, whose fault it is if not, and what to do.")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(linux.cmake)
+endif()
+include(CPack)

@@ -7,7 +7,7 @@ target_link_libraries(hat_common PUBLIC hat_kernels)
 # The supervisors' side. It must not need OpenCL.
 add_library(hat_scanner STATIC)
 hat_add_folders(hat_scanner process host installation scan diagnosis build_log requirements report compare cli)
-target_link_libraries(hat_scanner PUBLIC hat_common CLI11::CLI11 PkgConfig::hwloc PkgConfig::libuv
+target_link_libraries(hat_scanner PUBLIC hat_common PkgConfig::hwloc PkgConfig::libuv
                       pugixml::pugixml)
 file(RELATIVE_PATH worker_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/hattools)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/build_info.hpp CONTENT [[
@@ -22,8 +22,9 @@ target_include_directories(hat_scanner PUBLIC ${PROJECT_BINARY_DIR}/generated)
 # The worker's side.
 add_library(hat_opencl STATIC)
 hat_add_folders(hat_opencl opencl)
-target_link_libraries(hat_opencl PUBLIC hat_common OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_link_libraries(hat_opencl PUBLIC hat_common ${HAT_OPENCL_LOADER} ${CMAKE_DL_LIBS})
 
 add_executable(hatinfo)
 hat_add_folders(hatinfo hatinfo)
+hat_link_own_runtime(hatinfo)
 target_link_libraries(hatinfo PRIVATE hat_scanner)

@@ -15,6 +15,7 @@ target_link_libraries(hat_suites PUBLIC hat_opencl hat_reference)
 
 add_executable(hattest)
 hat_add_folders(hattest hattest)
+hat_link_own_runtime(hattest)
 target_link_libraries(hattest PRIVATE hat_runner)
 
 add_executable(hat-worker)
@@ -22,7 +23,4 @@ hat_add_folders(hat-worker worker)
 target_link_libraries(hat-worker PRIVATE hat_suites)
 set_target_properties(hat-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HAT_WORKER_DIR}
                       SKIP_BUILD_RPATH ON)
-if(NOT APPLE AND NOT HAT_SANITIZE)
-  # Some drivers need a newer libstdc++ than the system's, and vanish from a process that has loaded the older.
-  target_link_options(hat-worker PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
-endif()
+hat_link_own_runtime(hat-worker)

@@ -17,8 +17,7 @@ set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 add_library(fault_driver MODULE)
 hat_add_folders(fault_driver fault_driver)
 target_link_libraries(fault_driver PRIVATE ${CMAKE_DL_LIBS})
-# Like the worker, it must not bring the system's libstdc++ into a process.
-target_link_options(fault_driver PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+hat_link_own_runtime(fault_driver)
 
 find_program(HAT_PYTEST NAMES pytest-3 pytest REQUIRED)
 add_test(NAME end-to-end COMMAND ${HAT_PYTEST} -q -n auto ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
