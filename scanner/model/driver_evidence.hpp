@@ -42,6 +42,16 @@ struct LoadFailure {
 };
 HAT_JSON_FIELDS(LoadFailure, fault, reason, evidence, absent)
 
+/// What a worker found when it loaded a library by itself, without the loader.
+struct Probe {
+  std::optional<std::string> error;  ///< From the dynamic linker.
+  bool has_entry_points = false;     ///< Those of cl_khr_icd.
+  bool is_loader = false;
+  std::string answer;  ///< Of clIcdGetPlatformIDsKHR: the name of its error code.
+  int platforms = 0;
+};
+HAT_JSON_FIELDS(Probe, error, has_entry_points, is_loader, answer, platforms)
+
 enum class DamageKind {
   broken,   ///< Seen from the file alone: absent, empty, truncated, unreadable.
   altered,  ///< Not what its package installed.

@@ -95,18 +95,19 @@ HAT_JSON_FIELDS(View, platforms, error, incident, output)
 /// One library, however often and however it is named. What follows `files` is filled in only if it fails.
 struct Driver {
   std::string library;
-  std::string path;  ///< The real file; empty if there is none.
+  std::string path;           ///< The real file; empty if there is none.
+  bool unregistered = false;  ///< A candidate that we found on disk.
   View alone;
   std::vector<int> platforms;     ///< The report's platforms that come from it, by -p.
-  std::vector<LoadedFile> files;  ///< The libraries that came into the process with it.
+  std::vector<LoadedFile> files;  ///< The libraries that came into the process with it, and its data files.
   std::optional<LoadFailure> load_failure;
   std::vector<Damage> damage;
   std::vector<Rung> ladder;
   std::optional<Remedy> remedy;
   std::vector<Conflict> conflicts;
 };
-HAT_JSON_FIELDS(Driver, library, path, alone, platforms, files, load_failure, damage, ladder, remedy,
-                conflicts)
+HAT_JSON_FIELDS(Driver, library, path, unregistered, alone, platforms, files, load_failure, damage, ladder,
+                remedy, conflicts)
 
 struct Installation {
   Loader loader;

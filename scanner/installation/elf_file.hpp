@@ -1,0 +1,21 @@
+// Shared libraries, read without loading them.
+#pragma once
+
+#include "scanner/base/files.hpp"
+#include "scanner/model/driver_evidence.hpp"
+
+namespace hat {
+
+struct ElfFile {
+  /// Why this process could not load it: missing, unreadable, wrong_architecture or corrupt.
+  std::optional<LoadFault> fault;
+  std::string defect;  ///< The same in words, to follow its name: "is empty".
+  std::vector<std::string> needed;
+  std::vector<std::string> rpath;  ///< With $ORIGIN replaced, as is `runpath`.
+  std::vector<std::string> runpath;
+};
+
+/// Reads the headers only. Any bytes give a result.
+ElfFile read_elf(const fs::path& path);
+
+}  // namespace hat

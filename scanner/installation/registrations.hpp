@@ -1,0 +1,16 @@
+// The .icd files and the variables that name drivers, as the loader in use reads them.
+#pragma once
+
+#include "scanner/base/files.hpp"
+#include "scanner/model/installation.hpp"
+
+namespace hat {
+
+/// One .icd file: what its author meant, and what that kind of loader makes of it.
+Registration read_registration(const fs::path& file, LoaderKind kind);
+
+/// From the loader and the variables: the registrations, the layers, and one Driver with an empty view for
+/// each distinct library that the loader will try. Loads nothing.
+void read_registrations(Installation& installation);
+
+}  // namespace hat
