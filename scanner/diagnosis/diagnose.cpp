@@ -1,17 +1,52 @@
 #include "scanner/diagnosis/diagnose.hpp"
 
+#include "scanner/diagnosis/driver_findings.hpp"
 #include "scanner/diagnosis/gpu_findings.hpp"
 #include "scanner/diagnosis/incident_findings.hpp"
+#include "scanner/diagnosis/loader_findings.hpp"
+#include "scanner/diagnosis/registration_findings.hpp"
 #include "scanner/diagnosis/test_findings.hpp"
 
 namespace hat {
+namespace {
+
+/// A run that has no device to check must say why, and an empty platform is then more than a note.
+void account_for_no_device(const Report& report, std::vector<Finding>& findings) {
+  const View& application = report.installation.application;
+  bool selected = false;
+  for_each_device(report,
+                  [&](const Platform&, const Device& device) { selected = selected || device.tests; });
+  const auto has_error = [&] {
+    return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+  };
+  if (selected || (!application.platforms && !application.incident) || report.tool.interrupted || has_error())
+    return;
+  for (Finding& finding : findings) {
+    if (finding.code == "driver.no-devices" || finding.code == "driver.cache-unusable" ||
+        finding.code == "driver.damaged") {
+      finding.severity = Severity::error;
+    }
+  }
+  if (has_error()) return;
+  findings.push_back({.code = "driver.no-devices",
+                      .summary = "The loader gives no device to check, for a reason that we could not find.",
+                      .evidence = application.incident
+                                      ? application.incident->ending
+                                      : "clGetPlatformIDs: " + application.error.value_or("no error"),
+                      .fix = "Reinstall the OpenCL loader and your runtime."});
+}
+
+}  // namespace
 
 std::vector<Finding> diagnose(const Report& report, const RuleSet& rules) {
+  if (const auto finding = start_finding(report)) return {*finding};
   std::vector<Finding> findings;
-  for (const auto& group : {incident_findings(report), gpu_findings(report), test_findings(report),
-                            rule_findings(report, rules)}) {
+  for (const auto& group :
+       {incident_findings(report), registration_findings(report), loader_findings(report),
+        driver_findings(report), gpu_findings(report), test_findings(report), rule_findings(report, rules)}) {
     findings.insert(findings.end(), group.begin(), group.end());
   }
+  account_for_no_device(report, findings);
   std::stable_sort(findings.begin(), findings.end(),
                    [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
   return findings;

@@ -1,33 +1,45 @@
 #include "scanner/installation/read_installation.hpp"
 
-#include "scanner/base/environment.hpp"
-#include "scanner/base/files.hpp"
-#include "scanner/base/text.hpp"
+#include <uv.h>
+
+#include <span>
+
+#include "scanner/base/glob.hpp"
 
 namespace hat {
+namespace {
+
+/// Narrow on purpose: a report is public, and other variables of these vendors hold keys and addresses.
+constexpr std::array variable_patterns{
+    // Loaders and the dynamic linker
+    "OCL_ICD_*", "OPENCL_LAYER*", "OPENCL_VENDOR_PATH", "LD_LIBRARY_PATH", "LD_PRELOAD",
+    // PoCL, Oclgrind, Intel
+    "POCL_*", "OCLGRIND_*", "CL_CONFIG_*", "IGC_*", "NEOReadDebugKeys", "OverrideDefaultFP64Settings",
+    "ZE_AFFINITY_MASK", "ZE_FLAT_DEVICE_HIERARCHY",
+    // Mesa
+    "RUSTICL_*", "CLOVER_*", "LP_CL", "GALLIUM_DRIVER", "GALLIUM_PIPE_SEARCH_DIR",
+    "MESA_LOADER_DRIVER_OVERRIDE",
+    // NVIDIA and AMD
+    "CUDA_VISIBLE_DEVICES", "CUDA_DISABLE_PTX_JIT", "CUDA_FORCE_PTX_JIT", "ROCR_VISIBLE_DEVICES",
+    "HIP_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "GPU_MAX_*", "ROC_ENABLE_PRE_VEGA",
+    "HSA_OVERRIDE_GFX_VERSION", "AMD_OCL_*",
+    // PoCL and Intel's runtime size themselves by hwloc.
+    "HWLOC_XMLFILE", "HWLOC_SYNTHETIC", "HWLOC_FSROOT"};
+
+}  // namespace
 
 Installation read_installation() {
   Installation installation;
-  for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"}) {
-    if (const auto value = environment_variable(name)) installation.variables[name] = *value;
-  }
-  const auto named = environment_variable("OCL_ICD_FILENAMES").value_or("");
-  for (const auto library : split(named, ":")) {
-    installation.registrations.push_back({"OCL_ICD_FILENAMES", std::string(library)});
-  }
-  const fs::path vendors =
-      environment_variable("OCL_ICD_VENDORS")
-          .value_or(environment_variable("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors"));
-  for (const auto& file : vendors.extension() == ".icd" ? std::vector{vendors} : list_folder(vendors)) {
-    if (file.extension() != ".icd") continue;
-    installation.registrations.push_back({file.string(), std::string(trim(read_bytes(file).value_or("")))});
-  }
-  for (const auto& registration : installation.registrations) {
-    const auto same = [&](const Driver& driver) { return driver.library == registration.library; };
-    if (std::none_of(installation.drivers.begin(), installation.drivers.end(), same)) {
-      installation.drivers.push_back({.library = registration.library});
+  uv_env_item_t* items = nullptr;
+  int count = 0;
+  uv_os_environ(&items, &count);
+  for (const auto& item : std::span(items, count)) {
+    const auto matches = [&](const char* pattern) { return glob_matches(pattern, item.name); };
+    if (std::any_of(variable_patterns.begin(), variable_patterns.end(), matches)) {
+      installation.variables[item.name] = item.value;
     }
   }
+  uv_os_free_environ(items, count);
   return installation;
 }
 

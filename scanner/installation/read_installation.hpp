@@ -4,8 +4,8 @@
 
 namespace hat {
 
-/// What files and variables say, without loading anything: the variables, the registrations, and one Driver,
-/// with an empty view, for each distinct library that they name.
+/// The variables that bear on OpenCL, empty ones too. The rest depends on the loader, which only a worker
+/// knows.
 Installation read_installation();
 
 }  // namespace hat

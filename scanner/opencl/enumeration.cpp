@@ -48,7 +48,7 @@ Handle handle_at(const std::vector<Handle>& handles, int index, std::string_view
 
 std::string platform_text(cl_platform_id platform, cl_platform_info name) {
   announce("clGetPlatformInfo");
-  std::array<char, 4096> text{};
+  std::array<char, 16384> text{};
   clGetPlatformInfo(platform, name, text.size() - 1, text.data(), nullptr);
   return text.data();
 }
@@ -57,6 +57,10 @@ std::string platform_module([[maybe_unused]] cl_platform_id platform) {
 #ifdef __APPLE__
   return module_of(reinterpret_cast<const void*>(&clGetPlatformIDs));
 #else
+  // A driver may stand in the loader's place, as on many Arm boards.
+  if (!contains(platform_text(platform, CL_PLATFORM_EXTENSIONS), "cl_khr_icd")) {
+    return module_of(find_entry_point("clGetPlatformIDs"));
+  }
   // cl_khr_icd: every object starts with a pointer to its driver's table of entry points.
   const auto* table = *reinterpret_cast<const cl_icd_dispatch* const*>(platform);
   return module_of(reinterpret_cast<const void*>(table->clGetPlatformInfo));

@@ -3,6 +3,8 @@
 #include "scanner/opencl/describe.hpp"
 #include "scanner/opencl/enumeration.hpp"
 #include "scanner/opencl/kernel_check.hpp"
+#include "scanner/opencl/ladder.hpp"
+#include "scanner/opencl/libraries.hpp"
 
 namespace hat {
 namespace {
@@ -32,17 +34,32 @@ Json release_command(const Json& /*arguments*/) {
   return result;
 }
 
+/// Many drivers load their compiler at the first build. The supervisor takes those files out of the details.
+Json kernel_command(const Json& request) {
+  static const auto run = test_command([](Session& session, const Json&) { check_kernel(session); });
+  const auto before = loaded_libraries();
+  Json result = run(request);
+  result["details"]["loaded"] = loaded_since(before);
+  return result;
+}
+
 }  // namespace
 
 Commands scan_commands() {
   return {
+      {"loader", [](const Json& started) -> Json { return describe_loader(started.get<bool>()); }},
+      {"files", [own = loaded_libraries()](const Json&) -> Json { return loaded_since(own); }},
+      {"load", [](const Json& library) -> Json { return load_library(library.get<std::string>()); }},
+      {"probe", [](const Json& library) -> Json { return probe_driver(library.get<std::string>()); }},
+      {"rung",
+       test_command([](Session& session, const Json& name) { run_rung(session, name.get<std::string>()); })},
       {"list", [](const Json&) -> Json { return list_platforms(); }},
       {"platform", platform_command},
       {"device", device_command},
       {"image formats", image_formats_command},
       // Opening the device is the whole test.
       {context_test_id, test_command([](Session&, const Json&) {})},
-      {kernel_test_id, test_command([](Session& session, const Json&) { check_kernel(session); })},
+      {kernel_test_id, kernel_command},
       {release_test_id, release_command},
   };
 }

@@ -1,6 +1,8 @@
 #include "scanner/scan/inventory.hpp"
 
 #include "scanner/base/parallel.hpp"
+#include "scanner/installation/loader.hpp"
+#include "scanner/installation/registrations.hpp"
 #include "scanner/scan/survey.hpp"
 
 namespace hat {
@@ -14,17 +16,34 @@ struct LonePlatform {
   SeenPlatform seen;
   Route route;
   DescribedPlatform described;
+  Driver* driver = nullptr;
   bool claimed = false;
 };
+
+/// How registrations are read depends on the loader, and asking for that loads no driver.
+void read_through_loader(Worker& worker, Installation& installation) {
+  if (const Reply reply = worker.call("loader", false); reply.value) installation.loader = *reply.value;
+  inspect_loader(installation.loader, installation.variables);
+  read_registrations(installation);
+}
+
+void list_as_application(Worker& worker, Installation& installation) {
+  installation.application = list_view(worker);
+  if (!worker.alive()) return;
+  if (const Reply reply = worker.call("loader", true); reply.value) {
+    installation.loader.version = reply.value->value("version", "");
+  }
+}
 
 std::vector<LonePlatform> survey_driver(Driver& driver, Workspace& workspace, bool brief) {
   const WorkerSpec spec = workspace.with_drivers({driver.library});
   Worker worker(spec);
   driver.alone = list_view(worker);
+  driver.files = loaded_files(worker);
   std::vector<LonePlatform> platforms;
   for (const auto& seen : driver.alone.platforms.value_or(std::vector<SeenPlatform>{})) {
     const int index = static_cast<int>(platforms.size());
-    platforms.push_back({seen, {spec, {index}}, describe_seen(worker, spec, index, seen, brief)});
+    platforms.push_back({seen, {spec, {index}}, describe_seen(worker, spec, index, seen, brief), &driver});
   }
   close_view(worker, driver.alone);
   return platforms;
@@ -48,6 +67,11 @@ void add_platform(Scan& scan, Inventory& inventory, const DescribedPlatform& des
   const bool reachable = !scan.report.installation.application.incident;
   Platform& platform = scan.report.platforms.emplace_back(described.platform);
   platform.index = static_cast<int>(scan.report.platforms.size()) - 1;
+  for (Driver& driver : scan.report.installation.drivers) {
+    if (lone != nullptr ? lone->driver == &driver : !driver.path.empty() && driver.path == platform.library) {
+      driver.platforms.push_back(platform.index);
+    }
+  }
   for (Device& device : platform.devices) {
     device.reachable = reachable;
     DeviceRoutes& routes = scan.routes[{platform.index, device.index}];
@@ -69,10 +93,12 @@ Inventory take_inventory(Scan& scan, bool brief) {
   const WorkerSpec& application = scan.workspace->application();
   Inventory inventory;
   Worker& worker = inventory.application_worker.emplace(application);
-  std::vector<std::vector<LonePlatform>> by_driver(installation.drivers.size());
+  read_through_loader(worker, installation);
+  const bool separable = worker.alive() && installation.loader.kind != LoaderKind::other;
+  std::vector<std::vector<LonePlatform>> by_driver(separable ? installation.drivers.size() : 0);
   parallel_for(by_driver.size() + 1, concurrent_surveys, [&](std::size_t i) {
     if (i == 0) {
-      installation.application = list_view(worker);
+      list_as_application(worker, installation);
     } else {
       by_driver[i - 1] = survey_driver(installation.drivers[i - 1], *scan.workspace, brief);
     }
@@ -105,7 +131,10 @@ Inventory take_inventory(Scan& scan, bool brief) {
 bool take_quick_inventory(Scan& scan) {
   const WorkerSpec& application = scan.workspace->application();
   Worker worker(application);
-  View view = list_view(worker);
+  Installation installation = scan.report.installation;
+  read_through_loader(worker, installation);
+  list_as_application(worker, installation);
+  View& view = installation.application;
   std::vector<Platform> platforms;
   std::size_t devices = 0;
   for (const auto& seen : view.platforms.value_or(std::vector<SeenPlatform>{})) {
@@ -117,8 +146,8 @@ bool take_quick_inventory(Scan& scan) {
   }
   close_view(worker, view);
   if (view.incident || devices == 0) return false;
-  scan.report.installation.application = std::move(view);
-  scan.report.installation.drivers.clear();
+  installation.drivers.clear();
+  scan.report.installation = std::move(installation);
   scan.report.platforms = std::move(platforms);
   return true;
 }

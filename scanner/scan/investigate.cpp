@@ -1,7 +1,141 @@
 #include "scanner/scan/investigate.hpp"
 
-namespace hat {
+#include "scanner/base/parallel.hpp"
+#include "scanner/base/text.hpp"
+#include "scanner/installation/damage.hpp"
+#include "scanner/installation/package_owners.hpp"
+#include "scanner/installation/runtimes.hpp"
+#include "scanner/process/interrupt.hpp"
+#include "scanner/scan/candidates.hpp"
+#include "scanner/scan/conflicts.hpp"
+#include "scanner/scan/load_failure.hpp"
+#include "scanner/scan/remedies.hpp"
+#include "scanner/scan/survey.hpp"
 
-void investigate(Scan& /*scan*/) {}
+namespace hat {
+namespace {
+
+/// Moves the libraries that a kernel check brought in from its result to its driver.
+void take_late_files(TestResult& test, Driver* driver) {
+  if (!test.details.contains("loaded")) return;
+  for (auto& file : test.details["loaded"].get<std::vector<LoadedFile>>()) {
+    if (driver != nullptr && std::ranges::count(driver->files, file.path, &LoadedFile::path) == 0) {
+      driver->files.push_back(std::move(file));
+    }
+  }
+  test.details = nullptr;
+}
+
+void complete_files(Report& report) {
+  auto& drivers = report.installation.drivers;
+  for_each_device(report, [&](const Platform& platform, Device& device) {
+    const auto driver = std::ranges::find_if(
+        drivers, [&](const Driver& each) { return std::ranges::count(each.platforms, platform.index) > 0; });
+    if (device.failure_beside_others) take_late_files(*device.failure_beside_others, nullptr);
+    if (!device.tests) return;
+    for (auto& test : *device.tests) take_late_files(test, driver != drivers.end() ? &*driver : nullptr);
+  });
+  std::vector<LoadedFile*> files;
+  for (Driver& driver : drivers) {
+    if (driver.alone.device_count() > 0)
+      std::ranges::move(data_files_of(driver), back_inserter(driver.files));
+    for (LoadedFile& file : driver.files) files.push_back(&file);
+  }
+  find_owners(files);
+}
+
+bool has_working_device(const Report& report) {
+  bool found = false;
+  for_each_device(report, [&](const Platform&, const Device& device) {
+    found = found || (device.tests && std::ranges::none_of(*device.tests, &TestResult::failed));
+  });
+  return found;
+}
+
+/// Whether a GPU that Mesa might drive is there without an OpenCL device.
+bool has_idle_gpu(const Report& report) {
+  std::size_t devices = 0;
+  for_each_device(report,
+                  [&](const Platform&, const Device& device) { devices += device.type() == "GPU" ? 1 : 0; });
+  return expand_wildcards("/dev/dri/renderD*").size() > devices;
+}
+
+/// Nothing if there is nothing wrong with the driver by itself.
+std::optional<Patient> patient_of(Driver& driver, const Scan& scan) {
+  for (const int index : driver.platforms) {
+    const Platform& platform = scan.report.platforms.at(index);
+    for (const Device& device : platform.devices) {
+      const auto& route = scan.routes_to(platform, device).alone;
+      if (!device.tests || !route) continue;
+      const auto failure = std::ranges::find_if(*device.tests, &TestResult::failed);
+      if (failure != device.tests->end()) return Patient{driver, route->address, &*failure};
+    }
+  }
+  if (driver.alone.incident) {
+    return driver.alone.incident->blames_driver() ? std::optional(Patient{driver}) : std::nullopt;
+  }
+  if (!driver.alone.has_platforms())
+    return driver.platforms.empty() ? std::optional(Patient{driver}) : std::nullopt;
+  if (driver.alone.device_count() > 0) return std::nullopt;
+  // Mesa's platforms are empty on most machines. That calls for experiments only if it may be why one is
+  // lost.
+  const KnownRuntime* runtime = runtime_of(driver.path);
+  const bool expected = runtime != nullptr && runtime->often_empty && has_working_device(scan.report) &&
+                        !has_idle_gpu(scan.report);
+  return expected ? std::nullopt : std::optional(Patient{driver});
+}
+
+bool fails_in_kernel(const Patient& patient) {
+  return patient.failure != nullptr && patient.failure->id == kernel_test_id &&
+         patient.failure->status != Status::timeout &&
+         !contains(patient.failure->step.value_or(""), "clRelease");
+}
+
+void ask_why_empty(Driver& driver, Workspace& workspace) {
+  const KnownRuntime* runtime = runtime_of(driver.path);
+  if (runtime == nullptr || runtime->debug.empty()) return;
+  WorkerSpec spec = trial_spec(workspace, {driver.library});
+  apply_setting(runtime->debug, spec);
+  driver.alone.output += take_view(spec).output;
+}
+
+void examine(const Patient& patient, Scan& scan) {
+  Driver& driver = patient.driver;
+  Workspace& workspace = *scan.workspace;
+  if (!driver.alone.has_platforms()) driver.load_failure = find_load_failure(driver, workspace);
+  if (driver.load_failure) {
+    const LoadFault fault = driver.load_failure->fault;
+    if (fault == LoadFault::missing || fault == LoadFault::not_a_driver || fault == LoadFault::is_a_loader)
+      return;
+  }
+  if (scan.report.installation.loader.kind != LoaderKind::other) driver.remedy = find_remedy(patient, scan);
+  if (driver.remedy || interrupted()) return;
+
+  if (patient.device && fails_in_kernel(patient)) {
+    driver.ladder = climb_ladder(trial_spec(workspace, {driver.library}), *patient.device);
+  }
+  const bool empty = driver.alone.has_platforms() && driver.alone.device_count() == 0;
+  const KnownRuntime* runtime = runtime_of(driver.path);
+  if (empty && runtime != nullptr && runtime->often_empty && has_working_device(scan.report)) return;
+  driver.damage = find_damage(driver);
+  if (empty && driver.damage.empty()) driver.damage = refused_plugins(driver, workspace);
+  if (empty && driver.damage.empty()) ask_why_empty(driver, workspace);
+}
+
+}  // namespace
+
+void investigate(Scan& scan) {
+  complete_files(scan.report);
+  const auto& incident = scan.report.installation.application.incident;
+  if (interrupted() || (incident && !incident->blames_driver())) return;
+
+  std::vector<Patient> patients;
+  for (Driver& driver : scan.report.installation.drivers) {
+    if (const auto patient = patient_of(driver, scan)) patients.push_back(*patient);
+  }
+  parallel_for(patients.size(), 8, [&](std::size_t i) { examine(patients[i], scan); });
+  find_conflicts(scan);
+  try_candidates(scan);
+}
 
 }  // namespace hat

@@ -22,6 +22,11 @@ View take_view(const WorkerSpec& spec) {
   return view;
 }
 
+std::vector<LoadedFile> loaded_files(Worker& worker) {
+  const Reply reply = worker.call("files");
+  return reply.value ? reply.value->get<std::vector<LoadedFile>>() : std::vector<LoadedFile>{};
+}
+
 DescribedPlatform describe_seen(Worker& worker, const WorkerSpec& spec, int index, const SeenPlatform& seen,
                                 bool brief) {
   const auto ask = [&](const char* command, const Json& arguments) {

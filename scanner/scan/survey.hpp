@@ -16,6 +16,9 @@ void close_view(Worker& worker, View& view);
 /// Both, in a new worker.
 View take_view(const WorkerSpec& spec);
 
+/// The libraries that have come into that worker since it started; none if it is gone.
+std::vector<LoadedFile> loaded_files(Worker& worker);
+
 struct DescribedPlatform {
   Platform platform;
   /// For each device whose queries killed or stalled the driver, the result of device.query.

@@ -1,0 +1,45 @@
+// The pieces that findings about an installation are made of.
+//
+// In a fix, a line that is indented is a command for a POSIX shell, and works as it stands.
+#pragma once
+
+#include "scanner/model/report.hpp"
+
+namespace hat {
+
+/// "words:", and the command below.
+std::string step(std::string_view words, std::string_view command);
+/// The pieces that are not blank, one below the other.
+std::string lines(std::initializer_list<std::string_view> pieces);
+
+/// Whether applications can reach a device that is not known to fail.
+bool has_usable_device(const Report& report);
+/// Losing a driver is an error only while no other does the job.
+Severity severity_of_loss(const Report& report);
+
+/// The driver behind a platform, or null.
+const Driver* driver_of(const Installation& installation, const Platform& platform);
+/// The candidate with that real path if it gave a device alone, or null.
+const Driver* working_candidate(const Installation& installation, const std::string& path);
+/// Those through which the loader gets to a driver.
+std::vector<const Registration*> registrations_of(const Installation& installation, const Driver& driver);
+/// "Registered in /etc/OpenCL/vendors/pocl.icd."
+std::string where_registered(const Installation& installation, const Driver& driver);
+/// "Loaded alone, it gives NVIDIA CUDA with 1 device."
+std::string seen_alone(const Driver& driver);
+
+/// Commands that take a registration out of use, and that make it name `library`.
+std::string disable_command(const Installation& installation, const Registration& registration);
+std::string rewrite_command(const Installation& installation, const Registration& registration,
+                            const std::string& library);
+std::string disable_command(const Installation& installation, const Driver& driver);
+/// Creates a registration where this loader will read it.
+std::string register_command(const Installation& installation, const std::string& library);
+/// Sets a variable that is a list to what it is without `item`, or with `replacement` in its place.
+std::string list_edit_command(const Installation& installation, const std::string& variable,
+                              std::string_view item, std::string_view replacement = "");
+
+/// How to get a sound copy of a driver, by whatever installed it.
+std::string reinstall_step(const Report& report, const Driver& driver);
+
+}  // namespace hat

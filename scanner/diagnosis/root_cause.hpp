@@ -1,0 +1,18 @@
+#pragma once
+
+#include "scanner/model/report.hpp"
+
+namespace hat {
+
+/// How a driver was seen to fail.
+struct Symptom {
+  Finding finding;     ///< What to report if nothing explains it.
+  std::string clause;  ///< Follows the driver's name: "has no device".
+};
+
+/// What to report for a symptom, given the driver's remedy and damage. That is one finding, except that a
+/// compiler.* or icd.* finding, which says what is lost, keeps its place beside driver.damaged, which says
+/// why.
+std::vector<Finding> with_root_cause(const Report& report, const Driver& driver, Symptom symptom);
+
+}  // namespace hat
