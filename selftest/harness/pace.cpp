@@ -18,21 +18,28 @@ double gauge_pace(Session& session) {
   const cl::Kernel kernel =
       session.kernel(session.build(kernel_source("pace.cl")), "pace", output, cl_uint{0});
   const std::size_t group = std::bit_floor(std::min<std::size_t>(session.largest_group(kernel), 128));
-  const auto best_time = [&](std::size_t items) {
-    Seconds best = Seconds::max();
-    for (int attempt = 0; attempt < 3 && best >= long_enough; ++attempt) {
-      const auto start = std::chrono::steady_clock::now();
-      session.run(kernel, items, group);
-      best = std::min<Seconds>(best, std::chrono::steady_clock::now() - start);
-    }
-    return best;
+  const auto time_of = [&](std::size_t items) {
+    const auto start = std::chrono::steady_clock::now();
+    session.run(kernel, items, group);
+    return Seconds(std::chrono::steady_clock::now() - start);
   };
   // PoCL compiles a kernel once for small ranges and once for those of 65,535 and more, so a CPU starts
   // there.
   std::size_t items = session.traits.is_cpu ? 65536 : 256;
-  Seconds time = best_time(items);
-  while (time < long_enough && items < most_items) time = best_time(items *= 4);
-  return operations_each * static_cast<double>(items) / time.count();
+  time_of(items);
+  // A busy host only ever adds time, so the best rate counts, and one slow run does not end the search.
+  double pace = 0;
+  for (int slow_runs = 0; slow_runs < 4;) {
+    const Seconds time = time_of(items);
+    pace = std::max(pace, operations_each * static_cast<double>(items) / time.count());
+    if (time < long_enough && items < most_items) {
+      items *= 4;
+      slow_runs = 0;
+    } else {
+      ++slow_runs;
+    }
+  }
+  return pace;
 }
 
 double shared_pace(Session& session) {

@@ -1,5 +1,6 @@
 #include "selftest/runner/runner.hpp"
 
+#include <cmath>
 #include <set>
 
 #include "scanner/base/parallel.hpp"
@@ -37,13 +38,24 @@ bool taints_worker(const TestResult& result) {
 }
 
 /// Compilers are single-threaded, so each worker keeps one thread busy. Each also holds a compiler and a
-/// context.
-std::size_t worker_count(const Device& device) {
+/// context, and GPU drivers make contexts one at a time: n workers take cost / n + n, which is least at the
+/// square root.
+std::size_t worker_count(const Device& device, double total_cost) {
   constexpr std::uint64_t memory_each = std::uint64_t{1} << 30;
   constexpr std::uint64_t most = 12;
   const auto device_memory = number_property(device.properties, "CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0);
-  const auto fitting = std::min(available_memory(), device_memory) / memory_each;
-  return std::clamp<std::uint64_t>(std::min<std::uint64_t>(available_threads(), fitting), 1, most);
+  const std::uint64_t fitting = std::min(available_memory(), device_memory) / memory_each;
+  const auto worthwhile = static_cast<std::uint64_t>(std::lround(std::sqrt(total_cost)));
+  return std::max<std::uint64_t>(std::min<std::uint64_t>({available_threads(), fitting, worthwhile, most}),
+                                 1);
+}
+
+/// With its default of eight channels, NVIDIA's driver takes twice as long to make and to release a context.
+/// No test has more than two queues busy.
+WorkerSpec for_many_contexts(WorkerSpec spec) {
+  constexpr const char* channels = "CUDA_DEVICE_MAX_CONNECTIONS";
+  if (!environment_variable(channels)) spec.environment[channels] = "2";
+  return spec;
 }
 
 /// The jobs of one device.
@@ -61,11 +73,13 @@ class DeviceRun {
 
   void run() {
     std::vector<std::size_t> order;
+    double total_cost = 0;
     for (std::size_t i = 0; i < plan_.jobs.size(); ++i) {
       if (const TestResult* blocker = blocker_of(device_, plan_.jobs[i])) {
         record(i, blocked_result(plan_.jobs[i].info.id, *blocker));
       } else {
         order.push_back(i);
+        total_cost += plan_.jobs[i].info.cost;
       }
     }
     const auto rank = [&](std::size_t index) {
@@ -75,7 +89,7 @@ class DeviceRun {
     std::stable_sort(order.begin(), order.end(),
                      [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
 
-    const std::size_t lanes = std::min(order.size(), worker_count(device_));
+    const std::size_t lanes = std::min(order.size(), worker_count(device_, total_cost));
     std::atomic<std::size_t> next = 0;
     parallel_for(lanes, lanes, [&](std::size_t) {
       std::optional<Worker> worker;
@@ -102,7 +116,7 @@ class DeviceRun {
           index, result_of_incident(job.info.id, {IncidentKind::interrupted, "", "the run was interrupted"}));
     }
     begin(index);
-    if (!worker) worker.emplace(route_.worker);
+    if (!worker) worker.emplace(for_many_contexts(route_.worker));
     const TestSettings settings{
         .level = plan_.level,
         .seed = plan_.seed,
