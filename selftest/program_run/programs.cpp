@@ -3,9 +3,9 @@
 #include "scanner/base/text.hpp"
 #include "selftest/harness/test_case.hpp"
 #include "selftest/program_run/launcher.hpp"
-#include "selftest/program_test/compare.hpp"
 #include "selftest/program_test/hat_dump.hpp"
 #include "selftest/program_test/requirements.hpp"
+#include "selftest/program_test/zero_signs.hpp"
 
 namespace hat::program_test {
 namespace {
@@ -84,21 +84,26 @@ void Programs::build_all() {
   for (Unit& unit : units_) build(unit);
 }
 
-Programs::Kernel Programs::kernel(const std::string& name) {
+Programs::Unit& Programs::unit_of(const std::string& kernel_name) {
   const auto found = std::ranges::find_if(
-      units_, [&](const Unit& unit) { return find_function(unit.functions, name) != nullptr; });
-  Unit& unit = found == units_.end() ? units_.front() : *found;
+      units_, [&](const Unit& unit) { return find_function(unit.functions, kernel_name) != nullptr; });
+  return found == units_.end() ? units_.front() : *found;
+}
+
+Programs::Kernel Programs::kernel(const std::string& name) {
+  Unit& unit = unit_of(name);
   const cl::Program& program = build(unit);
+  const Signature* function = find_function(unit.functions, name);
   try {
     Kernel kernel{.handle = session_.kernel(program, name), .fixes_zero_signs = unit.fixes_zero_signs};
-    const Signature* function = find_function(unit.functions, name);
     // Macros can hide parameters, and a wrong name is worse than none.
     if (function != nullptr && function->parameters.size() == kernel.handle.getInfo<CL_KERNEL_NUM_ARGS>()) {
       kernel.parameters = function->parameters;
     }
     return kernel;
   } catch (const cl::Error& error) {
-    if (error.err() != CL_INVALID_KERNEL_NAME) throw;
+    // Oclgrind gives this code for a kernel that it cannot translate, too.
+    if (error.err() != CL_INVALID_KERNEL_NAME || function != nullptr) throw;
     throw Misfit("the program has no kernel called " + name);
   }
 }

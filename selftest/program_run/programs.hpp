@@ -18,8 +18,10 @@ class Programs {
   /// Throws TestSkipped unless the device meets the file's requirements.
   Programs(Session& session, const File& file, const RunOptions& options);
 
-  /// Both throw BuildFailure; a name that no program has throws Misfit.
+  /// These throw BuildFailure.
   void build_all();
+  void build_for(const std::string& kernel_name) { build(unit_of(kernel_name)); }
+  /// A name that no program has throws Misfit.
   Kernel kernel(const std::string& name);
 
  private:
@@ -30,6 +32,8 @@ class Programs {
     std::optional<cl::Program> built;
   };
 
+  /// The first that defines the kernel; if none seems to, the first of all.
+  Unit& unit_of(const std::string& kernel_name);
   const cl::Program& build(Unit& unit);
 
   Session& session_;

@@ -5,7 +5,7 @@
 #include "scanner/base/text.hpp"
 #include "selftest/program_run/launcher.hpp"
 #include "selftest/program_run/programs.hpp"
-#include "selftest/program_test/compare.hpp"
+#include "selftest/program_test/zero_signs.hpp"
 
 namespace hat::program_test {
 namespace {
@@ -30,6 +30,8 @@ class FileRun {
   void run() {
     if (file_.expect_build_fail) return expect_refusal();
     if (file_.tests.empty()) return only_build();
+    // So that a failed build cannot hide the wrong results before it.
+    for (const auto& test : file_.tests) programs_.build_for(test.kernel);
     for (const auto& test : file_.tests) {
       try {
         record(test, problems_of(test));
@@ -75,14 +77,19 @@ class FileRun {
     return {"source.error", true, misfit.what(), "", "Make the [test] section fit the kernel."};
   }
 
+  [[nodiscard]] ExactZeros exact_zeros(const Test& test, const Programs::Kernel& kernel) const {
+    if (options_.strict || (options_.trusted && !session_.traits.embedded_profile)) return ExactZeros::all;
+    const bool flushes = (session_.device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0 ||
+                         has_word(file_.build_options, "-cl-denorms-are-zero");
+    const bool open =
+        !kernel.fixes_zero_signs || session_.traits.embedded_profile || (flushes && may_underflow(test));
+    return open ? ExactZeros::none : ExactZeros::those_meant;
+  }
+
   std::vector<Problem> problems_of(const Test& written) {
     const Programs::Kernel kernel = programs_.kernel(written.kernel);
     const Test test = with_hat_context(written, kernel.parameters);
-    const bool flushes = (session_.device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0 ||
-                         has_word(file_.build_options, "-cl-denorms-are-zero");
-    const bool prescribed =
-        kernel.fixes_zero_signs && !session_.traits.embedded_profile && states_zero_signs(test, flushes);
-    const Rules rules{options_.trusted, options_.trusted || options_.strict || prescribed, kernel.parameters};
+    const Rules rules{options_.trusted, exact_zeros(test, kernel), kernel.parameters};
     Launcher launcher(session_, test, kernel.handle, options_.trusted);
     return judge(test, rules, session_.random, std::ref(launcher));
   }

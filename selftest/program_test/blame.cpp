@@ -4,6 +4,7 @@
 
 #include "scanner/base/text.hpp"
 #include "scanner/build_log/classify.hpp"
+#include "scanner/build_log/log_reader.hpp"
 
 namespace hat::program_test {
 namespace {
@@ -44,6 +45,14 @@ bool settle_cause(TestResult& test, bool passes_elsewhere) {
     test.findings = {std::move(finding)};
   };
   if (test.build_log) {
+    LogReader reader;
+    reader.add_text(*test.build_log);
+    const auto errors = reader.finish().first_errors;
+    if (!errors.empty()) {
+      const auto& first = errors.front();
+      test.message = fmt::format("does not build: {}{}",
+                                 first.line == 0 ? "" : fmt::format("line {}: ", first.line), first.message);
+    }
     auto finding =
         classify_log(*test.build_log + "\n" + test.output.value_or(""), test.details.contains("hat"));
     if (test.error == "CL_INVALID_BUILD_OPTIONS" && !finding) {

@@ -5,7 +5,6 @@
 
 #include "scanner/base/text.hpp"
 #include "selftest/numeric/floating.hpp"
-#include "selftest/program_test/source_text.hpp"
 
 namespace hat::program_test {
 namespace {
@@ -65,7 +64,8 @@ Bits component_of(const Argument& output, const Bytes& contents, std::size_t com
   return load_bits(data.type, std::span(contents).subspan(output.header.size()), data.slot(component));
 }
 
-Comparison compare(const Argument& output, const Bytes& contents) {
+Comparison compare(const Argument& output, const Bytes& contents,
+                   const std::function<bool(std::size_t)>& exact_zero) {
   const Data& data = output.out.value();
   Comparison comparison;
   std::mt19937_64 unused;
@@ -75,7 +75,7 @@ Comparison compare(const Argument& output, const Bytes& contents) {
   for (std::size_t i = 0; i < data.components(); ++i) {
     const Match result = match(data.type, component_of(output, contents, i), data.at(i), output.tolerance);
     if (result == Match::no) comparison.wrong.add(i);
-    if (result == Match::but_for_zero_sign) comparison.zero_signs.add(i);
+    if (result == Match::but_for_zero_sign) (exact_zero(i) ? comparison.wrong : comparison.zero_signs).add(i);
   }
   return comparison;
 }
@@ -94,40 +94,6 @@ std::string describe_difference(const Argument& output, const Bytes& contents, s
   if (!std::isfinite(distance) || distance == 0 || tolerance.amount == 0) return text;
   return fmt::format("{0} within {1:g}{2} (off by {3:.3g}{2})", text, static_cast<double>(tolerance.amount),
                      tolerance.in_ulps ? " ulp" : "", distance);
-}
-
-bool fixes_zero_signs(std::string_view source, std::string_view options) {
-  for (const char* option :
-       {"-cl-no-signed-zeros", "-cl-unsafe-math-optimizations", "-cl-fast-relaxed-math", "-cl-mad-enable"}) {
-    if (has_word(options, option)) return false;
-  }
-  // These may return either of two equal operands, or have no prescribed order of operations or accuracy.
-  constexpr std::string_view open_built_ins =
-      "fmin fmax min max minmag maxmag clamp mad mix smoothstep dot cross normalize read_imagef read_imageh";
-  bool fixed = true;
-  const auto check = [&](std::string_view token) {
-    fixed = fixed && !token.starts_with("native_") && !token.starts_with("half_") &&
-            !token.starts_with("fast_") && !(token.size() > 2 && has_word(open_built_ins, token));
-  };
-  for_each_token(source, check);
-  for_each_token(options, check);
-  return fixed;
-}
-
-bool states_zero_signs(const Test& test, bool flushes) {
-  bool stated = false;
-  for (const auto& argument : test.arguments) {
-    stated =
-        stated || (argument.in && argument.in->signs_zeros) || (argument.out && argument.out->signs_zeros);
-    if (!flushes || !argument.in || !argument.in->type.is_float() || argument.in->type == double_type)
-      continue;
-    const ScalarType& type = argument.in->type;
-    for (const Bits bits : argument.in->values) {
-      const Real value = value_of(type, bits);
-      if (value != 0 && value * value < smallest_normal(type)) return false;
-    }
-  }
-  return stated;
 }
 
 }  // namespace hat::program_test

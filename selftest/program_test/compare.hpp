@@ -1,6 +1,7 @@
 // Holding an output against what a file expects.
 #pragma once
 
+#include <functional>
 #include <random>
 
 #include "selftest/program_test/model.hpp"
@@ -33,17 +34,11 @@ struct Comparison {
   Tally zero_signs;  ///< Those that are right but for the sign of a zero.
 };
 
-Comparison compare(const Argument& output, const Bytes& contents);
+/// `exact_zero` says of a component whether a zero of the other sign is wrong.
+Comparison compare(const Argument& output, const Bytes& contents,
+                   const std::function<bool(std::size_t)>& exact_zero);
 
 /// "element 3.s1 is 2.5, expected 2 within 4 ulp (off by 2.1e+06 ulp)".
 std::string describe_difference(const Argument& output, const Bytes& contents, std::size_t component);
-
-/// Whether the specification fixes the sign of each zero that a program gives, as far as its text shows: no
-/// option and no built-in that it names leaves the sign open.
-bool fixes_zero_signs(std::string_view source, std::string_view options);
-
-/// Whether a test says which zeros it means, and, on a device that `flushes` denormals to a zero of either
-/// sign, has no input that might underflow.
-bool states_zero_signs(const Test& test, bool flushes);
 
 }  // namespace hat::program_test

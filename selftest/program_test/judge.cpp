@@ -5,6 +5,7 @@
 #include "scanner/base/text.hpp"
 #include "selftest/program_test/compare.hpp"
 #include "selftest/program_test/trials.hpp"
+#include "selftest/program_test/zero_signs.hpp"
 
 namespace hat::program_test {
 namespace {
@@ -117,21 +118,24 @@ class Judge {
 
   void check_result(std::size_t place) {
     const Argument& output = test_.arguments[place];
+    const Data& data = output.out.value();
+    const auto exact_zero = [&](std::size_t component) {
+      return rules_.exact_zeros == ExactZeros::all ||
+             (rules_.exact_zeros == ExactZeros::those_meant && means_zero_sign(test_, data, component));
+    };
     const Bytes* contents = &trials_.first[place].contents;
-    Comparison comparison = compare(output, *contents);
+    Comparison comparison = compare(output, *contents, exact_zero);
     if (comparison.wrong.count == 0 && trials_.erratic) {
       contents = &(*trials_.erratic)[place].contents;
-      comparison = compare(output, *contents);
+      comparison = compare(output, *contents, exact_zero);
     }
-    const bool by_sign = comparison.wrong.count == 0;
-    const Tally& tally = by_sign ? comparison.zero_signs : comparison.wrong;
-    const bool wrong = tally.count > 0 && (!by_sign || rules_.exact_zeros);
+    const bool wrong = comparison.wrong.count > 0;
+    const Tally& tally = wrong ? comparison.wrong : comparison.zero_signs;
     if (test_.expect_fail) {
       if (!wrong) add_wrong(place, "matches, although expect_test_fail is set");
       return;
     }
     if (tally.count == 0 || std::ranges::count(never_written_, place) > 0) return;
-    const Data& data = output.out.value();
     const bool poisoned =
         (rules_.trusted || output.kind == Argument::Kind::image) && !output.in &&
         component_of(output, *contents, tally.first) == fill_bits(data.type, Fill::very_negative);

@@ -19,10 +19,13 @@ struct Aftermath {
 /// Runs the test's kernel once. Both lists go with Test::arguments.
 using Launch = std::function<std::vector<Aftermath>(const std::vector<Bytes>& initial)>;
 
+/// Which zeros of the other sign fail a test. The rest are reported.
+enum class ExactZeros { none, those_meant, all };
+
 struct Rules {
   /// The kernel is ours and known to be right, so one launch will do, and any fault is the device's.
   bool trusted = false;
-  bool exact_zeros = false;
+  ExactZeros exact_zeros = ExactZeros::none;
   std::vector<Parameter> parameters;  ///< For their names; may be empty.
 };
 

@@ -32,7 +32,7 @@ struct Data {
   std::size_t count = 1;
   Kind kind = Kind::listed;
   std::vector<Bits> values;  ///< Cycled over the components, without the padding of three-vectors.
-  bool signs_zeros = false;  ///< A floating-point zero is spelled with a sign, or in hexadecimal.
+  bool signs_zeros = false;  ///< A positive zero is spelled +0, or in hexadecimal as programs write it.
 
   [[nodiscard]] std::size_t components() const { return count * lanes; }
   [[nodiscard]] std::size_t size() const { return count * stored_lanes(lanes) * type.size; }

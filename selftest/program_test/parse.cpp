@@ -279,7 +279,15 @@ File parse_commented_source(std::string_view text) {
     }
     start = text.find("/*!", end);
   }
-  return file ? std::move(*file) : File{.program = program};
+  if (file) return std::move(*file);
+  // With a slip in its brackets, a file would pass for having built.
+  for (const auto line : split(text, "\n")) {
+    if (same_word(without_comment(line), "[config]")) {
+      throw Malformed("a configuration must stand between /*! and !*/, or in a .program_test file",
+                      line_at(line.data() - text.data()));
+    }
+  }
+  return {.program = program};
 }
 
 File parse_configuration(std::string_view text) {

@@ -89,9 +89,8 @@ bool read_values(Words& words, Data& data, bool nearest_half) {
   while (!words.done() && !words.at("tolerance") && !words.at("image_type")) {
     const std::string_view word = words.take("a value");
     const Bits bits = parse_scalar(data.type, word, nearest_half);
-    if (data.type.is_float() && (bits & ~data.type.sign_bit()) == 0) {
-      data.signs_zeros |= word.starts_with('-') || word.starts_with('+') || contains(to_lower(word), "p");
-    }
+    if (data.type.is_float() && bits == 0)
+      data.signs_zeros |= word.starts_with('+') || contains(to_lower(word), "p");
     data.values.push_back(bits);
   }
   if (data.values.empty()) throw Malformed("the values are missing");

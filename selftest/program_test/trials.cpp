@@ -11,8 +11,7 @@ bool is_write_only(const Argument& argument) {
 }
 
 Bytes initial_bytes(const Argument& argument, Fill fill, std::mt19937_64& random) {
-  if (argument.is_null()) return {};
-  if (argument.kind == Argument::Kind::sampler) return {};
+  if (argument.is_null() || argument.kind == Argument::Kind::sampler) return {};
   const Data& data = argument.data();
   Bytes bytes = argument.in ? bytes_of(data, random)
                             : bytes_of({.type = data.type,
@@ -76,7 +75,6 @@ std::optional<Dependence> dependence_on(const Test& test, const Trials& trials, 
                       if (read || !found) found = {place, read, untouched, output, i, before, after, fill};
                       return read;
                     });
-  // Which work-item gets which slot of an atomic counter may vary, so it is enough that the witness repeats.
   if (!found) return std::nullopt;
   const auto witness = [&](const Trial& trial) {
     return component_of(test.arguments[found->output], trial[found->output].contents, found->component);
