@@ -11,9 +11,7 @@
 uint4 pattern_at(uint4 pattern, size_t vector) {
   const uint4 low = (uint4)((uint)vector * 4) + (uint4)(0, 1, 2, 3);
   const uint high = (uint)(vector >> 30);
-  const uint4 turn = (low * pattern.y) & 31u;
-  const uint4 bits = (uint4)(pattern.x);
-  return ((bits << turn) | (bits >> ((32u - turn) & 31u))) ^ ((low + high * 0x9e3779b9u) * pattern.z);
+  return rotate((uint4)(pattern.x), low * pattern.y) ^ ((low + high * 0x9e3779b9u) * pattern.z);
 }
 
 // errors[0] counts the wrong vectors. The first few follow from errors[8] on, each as its number within this

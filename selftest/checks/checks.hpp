@@ -21,6 +21,32 @@ void host_pointer_flags(Session& session);
 void memory_patterns(Session& session);
 void largest_allocation(Session& session);
 
+void reads_and_writes(Session& session);
+void copies(Session& session);
+void fills(Session& session);
+void rectangles(Session& session);
+void maps(Session& session);
+void sub_buffers(Session& session);
+void large_transfers(Session& session);
+void shared_virtual_memory(Session& session);
+
+void work_item_ranges(Session& session);
+void large_ranges(Session& session);
+void barriers(Session& session);
+void local_memory(Session& session);
+void sub_groups(Session& session);
+void work_group_collectives(Session& session);
+
+void atomics(Session& session);
+void wide_atomics(Session& session);
+void c11_atomics(Session& session);
+
+void image_transfers(Session& session);
+void image_formats(Session& session);
+void image_samplers(Session& session);
+
 void program_cache(Session& session);
+void separate_linking(Session& session);
+void spirv_program(Session& session);
 
 }  // namespace hat::checks

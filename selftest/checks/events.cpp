@@ -87,6 +87,15 @@ std::vector<WaitingCommand> waiting_commands(Stepper& stepper) {
   };
 }
 
+std::vector<const char*> completed_calls(const std::vector<WaitingCommand>& commands,
+                                         const std::vector<Lane>& lanes) {
+  std::vector<const char*> calls;
+  for (std::size_t i = 0; i < lanes.size(); ++i) {
+    if (is_complete(lanes[i].done)) calls.push_back(commands[i].call);
+  }
+  return calls;
+}
+
 }  // namespace
 
 void waiting_calls(Session& session) {
@@ -153,38 +162,48 @@ void wait_lists(Session& session) {
     lane = {make_queue(session), session.output<cl_uint>(event_words), session.output<cl_uint>(event_words),
             Words(event_words)};
   }
-  const cl::Event finished = stepper.enqueue(session.queue, lanes[0].buffer, lanes[0].other, 0);
+  const auto spare = session.output<cl_uint>(event_words);
+  const cl::Event finished = stepper.enqueue(session.queue, spare, spare, 0);
   announce("clFinish (running take_steps)");
   session.queue.finish();
 
-  for (const bool gate_first : {true, false}) {
-    const Gate gate(session, std::chrono::milliseconds(40));
+  // Returns whether there was time for a command that does not wait to show itself.
+  const auto hold_back = [&](bool gate_first, std::chrono::milliseconds shut_for) {
+    const Gate gate(session, shut_for);
     const Events after = gate_first ? Events{gate.event(), finished} : Events{finished, gate.event()};
     for (std::size_t i = 0; i < lanes.size(); ++i) {
       announce(commands[i].call);
       commands[i].enqueue(lanes[i], after);
       lanes[i].queue.flush();
     }
+    const cl::Event control = stepper.enqueue(session.queue, spare, spare, 0);
+    session.queue.flush();
     announce("clGetEventInfo");
     std::vector<const char*> early;
+    int polls_since_control = 0;
     poll_until([&] {
-      std::vector<const char*> complete;
-      for (std::size_t i = 0; i < lanes.size(); ++i) {
-        if (is_complete(lanes[i].done)) complete.push_back(commands[i].call);
-      }
+      const bool control_ended = is_complete(control);
+      const auto complete = completed_calls(commands, lanes);
       if (!gate.shut()) return true;
       early = complete;
+      polls_since_control += control_ended ? 1 : 0;
       return false;
     });
     announce("clFinish");
+    session.queue.finish();
     for (Lane& lane : lanes) {
       if (lane.mapped != nullptr)
         lane.queue.enqueueUnmapMemObject(lane.buffer, std::exchange(lane.mapped, nullptr));
       lane.queue.finish();
     }
-    if (early.empty()) continue;
+    if (early.empty()) return polls_since_control >= 8;
     throw TestFailure(fmt::format("{} completed before the {} of the two events in the wait list",
                                   fmt::join(early, ", "), gate_first ? "first" : "second"));
+  };
+  for (const bool gate_first : {true, false}) {
+    for (const int milliseconds : {30, 120, 480}) {
+      if (hold_back(gate_first, std::chrono::milliseconds(milliseconds))) break;
+    }
   }
 }
 

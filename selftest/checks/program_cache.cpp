@@ -74,7 +74,7 @@ void program_cache(Session& session) {
   // Other devices' workers share the folder.
   const auto prefix =
       fs::path(session.settings.scratch) / fmt::format("binary-{:08x}-", std::random_device()());
-  std::vector<CachedProgram> programs(by_level(session, 3, 128));
+  std::vector<CachedProgram> programs(by_level(session, 2, 128));
   // Each time includes the first launch, where some runtimes do half of their compiling.
   std::vector<Seconds> from_source;
   std::string source;

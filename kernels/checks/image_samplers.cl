@@ -1,0 +1,23 @@
+// Reads images of each shape at the same places. A place is x, y, z and a layer.
+__kernel void sample(__read_only image2d_t flat, __read_only image3d_t deep,
+#if __OPENCL_VERSION__ >= 120
+                     __read_only image1d_t line, __read_only image2d_array_t layers,
+#endif
+                     sampler_t sampler, __global const float4* places, __global float4* colours,
+                     __global int* sizes) {
+  const size_t i = get_global_id(0);
+  const size_t n = get_global_size(0);
+  const float4 place = places[i];
+  colours[0 * n + i] = read_imagef(flat, sampler, place.xy);
+  colours[1 * n + i] = read_imagef(deep, sampler, (float4)(place.x, place.y, place.z, 0.0f));
+#if __OPENCL_VERSION__ >= 120
+  colours[2 * n + i] = read_imagef(line, sampler, place.x);
+  colours[3 * n + i] = read_imagef(layers, sampler, (float4)(place.x, place.y, place.w, 0.0f));
+#endif
+  if (i != 0) return;
+  sizes[0] = get_image_width(flat);
+  sizes[1] = get_image_height(flat);
+  sizes[2] = get_image_width(deep);
+  sizes[3] = get_image_height(deep);
+  sizes[4] = get_image_depth(deep);
+}
