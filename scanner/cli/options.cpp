@@ -4,6 +4,8 @@
 
 #include "build_info.hpp"
 #include "scanner/base/text.hpp"
+#include "scanner/cli/generate.hpp"
+#include "scanner/cli/identity.hpp"
 #include "scanner/cli/terminal.hpp"
 
 namespace hat {
@@ -17,7 +19,8 @@ std::string choices_of(const CLI::App& app) {
   all.push_back(&app);
   for (const CLI::App* scope : all) {
     for (const CLI::Option* option : scope->get_options()) {
-      if (option->nonpositional() && std::count(names.begin(), names.end(), option->get_name()) == 0) {
+      if (option->nonpositional() && !option->get_group().empty() &&
+          std::count(names.begin(), names.end(), option->get_name()) == 0) {
         names.push_back(option->get_name());
       }
     }
@@ -37,8 +40,26 @@ void add_common_options(CLI::App& app, CommonOptions& options) {
       ->type_name("P");
   app.add_option("-d,--device", options.selection.device, "Only this device of that platform")
       ->type_name("D");
-  app.add_flag("--json", options.json, "Print the report as JSON, and nothing else");
-  app.add_option("-o,--output", options.outputs, "Also write the report here; the extension picks the format")
+  app.add_option("--require", options.requirements, "What a device needs: fp64, gpu, 'global_mem >= 2 GB'...")
+      ->type_name("EXPR")
+      ->allow_extra_args(false);
+  app.add_option("--profile", options.profile, "An application's needs: a TOML file, or hat or fp64-science")
+      ->type_name("FILE");
+  auto* best = app.add_flag("--best", options.best, "Print only -p P -d D of the best device that qualifies");
+  auto* json =
+      app.add_flag("--json", options.json, "Print the report as JSON, and nothing else")->excludes(best);
+  const std::string formats = fmt::to_string(fmt::join(names_of(Format{}), " "));
+  app.add_option_function<std::string>(
+         "--format",
+         [&options, formats](const std::string& name) {
+           options.format = format_named(name);
+           if (!options.format) throw CLI::ValidationError("--format", "the formats are: " + formats);
+         },
+         "Print the report as one of: " + formats)
+      ->type_name("NAME")
+      ->excludes(best, json);
+  app.add_option("-o,--output", options.outputs,
+                 "Also write it here, in the format of the extension; or in a folder")
       ->type_name("FILE")
       ->allow_extra_args(false);
   app.add_option("--timeout", options.timeout_seconds, "The deadline of each step (default: 60)")
@@ -49,15 +70,18 @@ void add_common_options(CLI::App& app, CommonOptions& options) {
   app.add_option("--rules", options.rule_files, "More rules about known drivers")
       ->type_name("FILE")
       ->allow_extra_args(false);
+  app.add_option("--label", options.label, "Put a ticket number or a remark in the report")
+      ->type_name("TEXT");
   app.add_flag("--identify", options.identify, "Show the machine's name and the home folder");
   app.add_flag("-v,--verbose", options.verbose, "Show whole logs");
   app.add_flag("-q,--quiet", options.quiet, "Print nothing; the exit code is the answer");
+  add_generate_option(app);
 }
 
 int run_tool(CLI::App& app, int argc, char** argv, CommonOptions& options, const Action& action) {
   options.invoked_as = argc > 0 ? argv[0] : options.tool;
   const auto refuse = [&](std::string_view message) {
-    print_error(fmt::format("{}: {}\n", options.tool, printable(message)));
+    print_error(fmt::format("{}: {}\n", options.tool, printable(mask_message(message))));
     return static_cast<int>(ExitCode::bad_input);
   };
   try {
@@ -69,6 +93,7 @@ int run_tool(CLI::App& app, int argc, char** argv, CommonOptions& options, const
       print_output(text.str());
       return 0;
     }
+    if (options.identify) reveal_identity();
     return static_cast<int>(action());
   } catch (const CLI::ExtrasError& error) {
     return refuse(fmt::format("{}\nThe choices are: {}", error.what(), choices_of(app)));

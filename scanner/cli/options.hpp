@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "scanner/model/report.hpp"
+#include "scanner/report/formats.hpp"
 #include "scanner/scan/selection.hpp"
 
 namespace CLI {
@@ -20,6 +20,12 @@ struct CommonOptions {
   double timeout_seconds = 60;
   std::vector<std::string> rule_files;
   std::vector<std::string> outputs;
+  std::optional<Format> format;  ///< Of standard output.
+  std::optional<std::string> label;
+  std::vector<std::string> requirements;
+  std::optional<std::string> profile;
+  bool best = false;
+  bool all_properties = false;
   bool json = false;
   bool identify = false;
   bool verbose = false;

@@ -5,10 +5,34 @@
 
 namespace hat {
 
-/// Throws InputError for an -o that could not be written, so that no run is wasted on it.
-void check_outputs(const CommonOptions& options);
+/// Standard output and the files of -o.
+class Outputs {
+ public:
+  using Renderer = std::function<std::string(Format, TextStyle)>;
 
-/// Prints the report and writes its files. Throws InputError if any of that fails, after trying all of it.
-void deliver(const Report& report, const CommonOptions& options);
+  /// Throws InputError for an -o that could not be written, so that no run is wasted on it, and for a format
+  /// that is not among `formats`. No formats means all.
+  explicit Outputs(const CommonOptions& options, const std::vector<Format>& formats = {});
+
+  /// Throws InputError if a file would replace this input.
+  void protect(const std::string& input) const;
+
+  /// Writes the files, then prints; `printed` replaces what would be printed. Throws InputError if any of
+  /// that fails, after trying all of it.
+  void deliver(const Renderer& render, const std::optional<std::string>& printed = std::nullopt) const;
+
+ private:
+  struct File {
+    std::string path;
+    Format format;
+    bool named_by_us;
+  };
+  const CommonOptions& options_;
+  Format printed_format_;
+  std::vector<File> files_;
+};
+
+/// The report as it may be sent: masked, unless --identify was given.
+Document make_document(Report report, const CommonOptions& options);
 
 }  // namespace hat

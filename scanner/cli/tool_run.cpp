@@ -3,24 +3,57 @@
 #include <fmt/chrono.h>
 
 #include "build_info.hpp"
-#include "scanner/cli/output.hpp"
+#include "scanner/base/errors.hpp"
+#include "scanner/base/text.hpp"
+#include "scanner/cli/terminal.hpp"
 #include "scanner/diagnosis/diagnose.hpp"
 #include "scanner/diagnosis/hat_support.hpp"
 #include "scanner/diagnosis/outcome.hpp"
 #include "scanner/diagnosis/verdict.hpp"
 #include "scanner/process/interrupt.hpp"
+#include "scanner/requirements/qualify.hpp"
 
 namespace hat {
+namespace {
+
+bool asks_to_qualify(const CommonOptions& options) {
+  return options.profile || options.best || !options.requirements.empty();
+}
+
+Profile profile_of(const CommonOptions& options, Mode mode) {
+  if (asks_to_qualify(options) && mode != Mode::scan && mode != Mode::test) {
+    throw InputError(fmt::format("--require, --profile and --best do not apply to {}",
+                                 mode == Mode::list ? "--list" : name_of(mode)));
+  }
+  Profile profile = options.profile ? load_profile(*options.profile) : Profile{};
+  for (const auto& list : options.requirements) {
+    for (auto& requirement : parse_requirements(list)) profile.required.push_back(std::move(requirement));
+  }
+  return profile;
+}
+
+}  // namespace
 
 ToolRun::ToolRun(const CommonOptions& options, Mode mode)
-    : options_(options), rules_(load_rules(options.rule_files)) {
-  check_outputs(options);
+    : options_(options),
+      rules_(load_rules(options.rule_files)),
+      profile_(profile_of(options, mode)),
+      outputs_(options) {
   report().tool = {.name = options.tool,
                    .version = tool_version,
                    .invoked_as = options.invoked_as,
                    .mode = mode,
                    .started = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+                   .application = profile_.application,
+                   .label = options.label,
+                   .all_properties = options.all_properties,
                    .identified = options.identify};
+  if (asks_to_qualify(options)) {
+    auto& texts = report().tool.requirements.emplace();
+    for (const auto& requirement : profile_.required) texts.push_back(requirement.text());
+    if (mode == Mode::scan && (profile_.names_tests() || profile_.level))
+      report().tool.untested_profile = options.profile;
+  }
   progress_.emplace(!options.quiet);
 }
 
@@ -42,6 +75,7 @@ void ToolRun::conclude() {
     device.hat = hat_support_of(platform, device);
   });
   report().findings = diagnose(report(), rules_);
+  if (asks_to_qualify(options_)) qualify_devices(report(), profile_);
   report().outcome = outcome_of(report());
 }
 
@@ -49,7 +83,17 @@ ExitCode ToolRun::deliver() {
   progress_.reset();
   scan_.workspace.reset();
   report().tool.seconds = std::chrono::steady_clock::now() - start_;
-  hat::deliver(report(), options_);
+  const Document document = make_document(report(), options_);
+  const Outcome& outcome = document.report.outcome;
+  const auto render_document = [&](Format format, TextStyle style) {
+    return render(document, format, style);
+  };
+  if (options_.best) {
+    outputs_.deliver(render_document, outcome.best ? *outcome.best + "\n" : "");
+    if (!outcome.best && !options_.quiet) print_error(printable(outcome.summary) + "\n");
+  } else {
+    outputs_.deliver(render_document);
+  }
   return report().outcome.exit_code;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "scanner/cli/options.hpp"
+#include "scanner/cli/output.hpp"
 #include "scanner/cli/progress.hpp"
 #include "scanner/diagnosis/rules.hpp"
+#include "scanner/requirements/profile.hpp"
 #include "scanner/scan/scan.hpp"
 
 namespace hat {
@@ -15,18 +16,22 @@ class ToolRun {
 
   /// Scans the machine, and checks the selected devices. Ctrl-C is ours to handle from here on.
   Scan& scan(std::uint32_t seed);
-  /// Adds the verdicts, the findings and the outcome.
+  /// Adds the verdicts, the findings, the answer to --require and --profile, and the outcome.
   void conclude();
   /// Prints and writes the report, and gives the exit code of its outcome.
   ExitCode deliver();
 
   Report& report() { return scan_.report; }
+  /// What --profile and --require ask for; empty without them.
+  [[nodiscard]] const Profile& profile() const { return profile_; }
   ProgressLine& progress() { return *progress_; }
 
  private:
   const CommonOptions& options_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   RuleSet rules_;
+  Profile profile_;
+  Outputs outputs_;
   Scan scan_;
   std::optional<ProgressLine> progress_;
 };

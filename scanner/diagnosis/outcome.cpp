@@ -2,6 +2,7 @@
 
 #include "scanner/base/files.hpp"
 #include "scanner/base/text.hpp"
+#include "scanner/requirements/qualify.hpp"
 
 namespace hat {
 namespace {
@@ -12,21 +13,25 @@ struct Tally {
   std::size_t unreachable = 0;
   std::size_t unfinished = 0;
   std::size_t failed_tests = 0;
-  std::vector<std::string> usable;  ///< The selectors of those that are ready and reachable.
+  std::size_t qualifying = 0;
+  std::size_t usable = 0;            ///< Ready and reachable.
+  std::size_t failed_elsewhere = 0;  ///< Tests that failed on devices that are not limited.
 };
 
 Tally tally_of(const Report& report) {
   Tally tally;
-  for_each_device(report, [&](const Platform& platform, const Device& device) {
+  for_each_device(report, [&](const Platform&, const Device& device) {
     ++tally.devices;
     if (!device.tests) return;
     ++tally.selected;
     tally.unreachable += device.reachable ? 0 : 1;
+    tally.qualifying += device.qualification && device.qualification->qualifies ? 1 : 0;
     tally.unfinished += device.verdict ? 0 : 1;
-    tally.failed_tests += std::count_if(device.tests->begin(), device.tests->end(),
-                                        [](const TestResult& test) { return test.failed(); });
-    if (device.verdict == Verdict::ready && device.reachable)
-      tally.usable.push_back(selector(platform, device));
+    const auto failed =
+        std::count_if(device.tests->begin(), device.tests->end(), std::mem_fn(&TestResult::failed));
+    tally.failed_tests += failed;
+    tally.failed_elsewhere += device.verdict == Verdict::limited ? 0 : failed;
+    tally.usable += device.verdict == Verdict::ready && device.reachable ? 1 : 0;
   });
   return tally;
 }
@@ -51,10 +56,10 @@ Outcome list_outcome(const Report& report, const Tally& tally) {
 }
 
 Outcome scan_outcome(const Report& report, const Tally& tally) {
-  if (!tally.usable.empty()) {
-    return {ExitCode::success, fmt::format("This machine is usable: {} of {} ready. Next: {} {}",
-                                           tally.usable.size(), count_of(tally.selected, "checked device"),
-                                           hattest_command(report.tool), tally.usable.front())};
+  if (const auto best = best_device(report)) {
+    return {ExitCode::success,
+            fmt::format("This machine is usable: {} of {} ready. Next: {} {}", tally.usable,
+                        count_of(tally.selected, "checked device"), hattest_command(report.tool), *best)};
   }
   if (tally.unreachable > 0) return {ExitCode::failure, unreachable_summary};
   if (tally.unfinished > 0)
@@ -67,8 +72,13 @@ Outcome scan_outcome(const Report& report, const Tally& tally) {
                       hattest_command(report.tool))};
 }
 
-Outcome test_outcome(const Tally& tally) {
+Outcome test_outcome(const Report& report, const Tally& tally) {
   if (tally.unreachable > 0) return {ExitCode::failure, unreachable_summary};
+  if (report.tool.mode == Mode::test && tally.failed_tests > 0 && tally.failed_elsewhere == 0) {
+    return {ExitCode::failure, fmt::format("LIMITED: the core works, but {} of named features failed. The "
+                                           "findings say which, and what to do.",
+                                           count_of(tally.failed_tests, "test"))};
+  }
   if (tally.failed_tests > 0) {
     return {ExitCode::failure, fmt::format("FAILED: {} failed. The findings say why, and what to do.",
                                            count_of(tally.failed_tests, "test"))};
@@ -78,6 +88,31 @@ Outcome test_outcome(const Tally& tally) {
           fmt::format("PASSED: no test failed on {}.", count_of(tally.selected, "tested device"))};
 }
 
+/// "compatible with Blender", "compatible with the requirements".
+std::string compatible_with(const Tool& tool) {
+  return "compatible with " + tool.application.value_or("the requirements");
+}
+
+Outcome qualification_outcome(const Report& report, const Tally& tally) {
+  const auto best = best_device(report);
+  if (!best) {
+    const char* const reason =
+        tally.unreachable == tally.selected ? "applications cannot reach its devices" : "no device qualifies";
+    return {ExitCode::failure,
+            tally.selected < tally.devices
+                ? fmt::format("The selected devices are not {}.", compatible_with(report.tool))
+                : fmt::format("This machine is not {}: {}.", compatible_with(report.tool), reason)};
+  }
+  std::string summary =
+      fmt::format("This machine is {}: {} of {} {}. Best: {}", compatible_with(report.tool), tally.qualifying,
+                  count_of(tally.selected, "device"), tally.qualifying == 1 ? "qualifies" : "qualify", *best);
+  if (const auto& profile = report.tool.untested_profile) {
+    summary += fmt::format(". Its tests have not run. Next: {} {} --profile {}", hattest_command(report.tool),
+                           *best, shell_word(*profile));
+  }
+  return {ExitCode::success, summary, best};
+}
+
 }  // namespace
 
 Outcome outcome_of(const Report& report) {
@@ -85,11 +120,13 @@ Outcome outcome_of(const Report& report) {
   const Tally tally = tally_of(report);
   if (tally.devices == 0) {
     return {ExitCode::no_device,
-            "This machine is not usable: it has no OpenCL device. The findings say why."};
+            fmt::format("This machine is not {}: it has no OpenCL device. The findings say why.",
+                        report.tool.requirements ? compatible_with(report.tool) : "usable")};
   }
   if (tally.selected == 0) return {ExitCode::no_device, "The selected platform has no device."};
+  if (report.tool.requirements) return qualification_outcome(report, tally);
   if (report.tool.mode == Mode::list) return list_outcome(report, tally);
-  return report.tool.mode == Mode::scan ? scan_outcome(report, tally) : test_outcome(tally);
+  return report.tool.mode == Mode::scan ? scan_outcome(report, tally) : test_outcome(report, tally);
 }
 
 }  // namespace hat

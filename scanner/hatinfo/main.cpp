@@ -2,24 +2,36 @@
 #include <random>
 
 #include "scanner/cli/tool_run.hpp"
+#include "scanner/hatinfo/reading_commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace hat;
   CLI::App app("Scans this machine's hardware and OpenCL devices, and checks that each runs a kernel.",
                "hatinfo");
+  app.footer(R"(Examples:
+  hatinfo                               scan everything, and say what is wrong
+  hatinfo --list                        the numbers for -p and -d
+  hatinfo -o report.html                one file to send to support
+  hatinfo --require fp64 --best         the best device with double precision
+  hatinfo --profile app.toml -q         only an exit code, for an installer
+  hatinfo diff worked.json fails.html   what changed
+  hatinfo summary reports/              which driver fails on many machines
+
+Exit codes: 0 a device is ready (or qualifies), 1 none is, 2 bad usage or input, 3 no device;
+            for diff, 1 means that the reports differ)");
   CommonOptions options;
   add_common_options(app, options);
   bool list = false;
-  bool all_properties = false;
   auto* list_flag = app.add_flag("-l,--list", list, "Only list the platforms and devices");
-  app.add_flag("-a,--all-properties", all_properties, "Show every property and image format")
+  app.add_flag("-a,--all-properties", options.all_properties, "Show every property and image format")
       ->excludes(list_flag);
 
   Action action = [&] {
     ToolRun run(options, list ? Mode::list : Mode::scan);
-    run.scan(std::random_device()()).report.tool.all_properties = all_properties;
+    run.scan(std::random_device()());
     run.conclude();
     return run.deliver();
   };
+  add_reading_commands(app, options, action);
   return run_tool(app, argc, argv, options, action);
 }

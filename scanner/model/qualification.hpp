@@ -17,7 +17,8 @@ HAT_JSON_FIELDS(UnmetRequirement, requirement, found)
 struct Qualification {
   bool qualifies = false;
   std::vector<UnmetRequirement> unmet;
+  std::vector<UnmetRequirement> unmet_recommendations;  ///< They do not keep it from qualifying.
 };
-HAT_JSON_FIELDS(Qualification, qualifies, unmet)
+HAT_JSON_FIELDS(Qualification, qualifies, unmet, unmet_recommendations)
 
 }  // namespace hat

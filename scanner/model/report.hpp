@@ -23,22 +23,26 @@ struct Tool {
   std::optional<Level> level;
   std::optional<std::uint32_t> seed;
   std::optional<std::vector<std::string>> filters;
-  std::optional<std::string> application;  ///< The profile's.
+  std::optional<std::string> application;                ///< The profile's.
+  std::optional<std::vector<std::string>> requirements;  ///< Present when devices were asked to qualify.
+  /// The profile, as given, if it has tests that this run left to hattest.
+  std::optional<std::string> untested_profile;
   std::optional<std::string> label;
   bool all_properties = false;
   bool identified = false;  ///< Names and the home folder are not masked.
   bool interrupted = false;
 };
 HAT_JSON_FIELDS(Tool, name, version, invoked_as, mode, started, seconds, level, seed, filters, application,
-                label, all_properties, identified, interrupted)
+                requirements, untested_profile, label, all_properties, identified, interrupted)
 
 enum class ExitCode { success = 0, failure = 1, bad_input = 2, no_device = 3, interrupted = 130 };
 
 struct Outcome {
   ExitCode exit_code = ExitCode::success;
-  std::string summary;  ///< The run's last line.
+  std::string summary;              ///< The run's last line.
+  std::optional<std::string> best;  ///< "-p 1 -d 0": the best of the devices that qualify.
 };
-HAT_JSON_FIELDS(Outcome, exit_code, summary)
+HAT_JSON_FIELDS(Outcome, exit_code, summary, best)
 
 struct Report {
   int schema = report_schema;

@@ -1,5 +1,6 @@
 #include "scanner/base/text.hpp"
 #include "scanner/report/text_sections.hpp"
+#include "scanner/report/wording.hpp"
 
 namespace hat {
 namespace {
@@ -16,13 +17,9 @@ void write_findings(TextPage& page, const std::vector<Finding>& findings) {
   if (findings.empty()) return;
   page.heading("Findings");
   for (const auto& finding : findings) {
-    constexpr std::array tones{Tone::bad, Tone::warning, Tone::faint};
-    page.start(1).add(name_of(finding.severity), tones.at(static_cast<std::size_t>(finding.severity)));
+    page.start(1).add(name_of(finding.severity), tone_of(finding.severity));
     page.add(" ").add(finding.code, Tone::heading);
-    if (finding.platform) {
-      const std::string device = finding.device ? fmt::format(" -d {}", *finding.device) : "";
-      page.add(fmt::format(" (-p {}{})", *finding.platform, device));
-    }
+    if (finding.platform) page.add(fmt::format(" ({})", scope_of(finding)));
     page.end();
     page.block(2, finding.summary);
     write_labelled(page, "Evidence", finding.evidence);

@@ -11,6 +11,7 @@ TextPage& TextPage::add(std::string_view text, Tone tone, std::size_t width) {
   const std::string safe = printable_line(replace_all(text, "\t", " "));
   const bool coloured = style.colour && tone != Tone::plain;
   text_ += coloured ? fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(tone)), safe) : safe;
+  parts_.push_back(safe);
   if (width > 0) text_.append(width > safe.size() ? width - safe.size() : 1, ' ');
   return *this;
 }
@@ -23,6 +24,11 @@ TextPage& TextPage::start(int depth) {
 void TextPage::end() {
   while (text_.ends_with(' ')) text_.pop_back();
   text_ += '\n';
+  if (!parts_.empty()) {
+    fields_.emplace_back(parts_.front(),
+                         trim(fmt::to_string(fmt::join(parts_.begin() + 1, parts_.end(), " "))));
+  }
+  parts_.clear();
 }
 
 void TextPage::line(int depth, std::string_view text, Tone tone) {

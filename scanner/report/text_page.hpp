@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hat {
 
@@ -33,11 +34,16 @@ class TextPage {
   void heading(std::string_view text);
 
   [[nodiscard]] const std::string& text() const { return text_; }
+  /// The same lines for another layout: the first part of each, and its other parts. The first is empty where
+  /// a value goes on from the line above.
+  [[nodiscard]] const std::vector<std::pair<std::string, std::string>>& fields() const { return fields_; }
 
   const TextStyle style;
 
  private:
   std::string text_;
+  std::vector<std::string> parts_;
+  std::vector<std::pair<std::string, std::string>> fields_;
 };
 
 }  // namespace hat

@@ -1,29 +1,15 @@
 #include "scanner/report/text_report.hpp"
 
 #include "scanner/base/text.hpp"
-#include "scanner/diagnosis/verdict.hpp"
 #include "scanner/report/text_sections.hpp"
+#include "scanner/report/wording.hpp"
 
 namespace hat {
 namespace {
 
-std::string verdict_text(const Device& device) {
-  if (!device.verdict) return "none: its tests could not finish";
-  std::string text(name_of(*device.verdict));
-  if (device.verdict == Verdict::limited) {
-    text += fmt::format(" (not working: {})", fmt::join(failed_features(device), ", "));
-  }
-  return device.reachable ? text : text + ", but applications cannot reach it";
-}
-
-Tone verdict_tone(const Device& device) {
-  if (device.verdict == Verdict::broken || !device.reachable) return Tone::bad;
-  return device.verdict == Verdict::ready ? Tone::good : Tone::warning;
-}
-
-void write_verdict(TextPage& page, int depth, const Device& device) {
+void write_verdict(TextPage& page, int depth, const Report& report, const Device& device) {
   if (device.hat) write_hat_support(page, depth, *device.hat);
-  page.field(depth, "Verdict", verdict_text(device), verdict_tone(device));
+  page.field(depth, "Verdict", verdict_text(report, device), verdict_tone(device));
 }
 
 void write_checks(TextPage& page, const std::vector<TestResult>& checks) {
@@ -33,7 +19,7 @@ void write_checks(TextPage& page, const std::vector<TestResult>& checks) {
                                                   {release_test_id, "Clean exit"}};
   for (const auto& check : checks) {
     if (!labels.contains(check.id) || (check.id == release_test_id && !check.failed())) continue;
-    const std::string reason = check.message.substr(0, check.message.find('\n'));
+    const std::string reason = std::string(first_line(check.message));
     const std::string text = check.failed() ? "FAILED: " + reason : "skipped: " + reason;
     page.field(2, labels.at(check.id), check.status == Status::pass ? "passed" : text, tone_of(check.status));
     write_failure(page, 3, check);
@@ -66,26 +52,20 @@ void write_scan(TextPage& page, const Report& report) {
       if (!device.tests) continue;
       write_device_properties(page, device, report.tool.all_properties);
       write_checks(page, *device.tests);
-      write_verdict(page, 2, device);
+      write_verdict(page, 2, report, device);
     }
   }
 }
 
 void write_test_run(TextPage& page, const Report& report) {
-  const Tool& tool = report.tool;
-  page.line(0,
-            fmt::format("{} {}, level {}, seed {}", tool.name, tool.version,
-                        name_of(tool.level.value_or(Level::standard)), tool.seed.value_or(0)),
-            Tone::faint);
+  page.line(0, run_title(report.tool), Tone::faint);
   for_each_device(report, [&](const Platform& platform, const Device& device) {
     if (!device.tests) return;
     page.heading(fmt::format("{}: {}", selector(platform, device), device.name));
-    page.line(1,
-              fmt::format("{} on {}, driver {}", device.type(), platform.name,
-                          text_property(device.properties, "CL_DRIVER_VERSION")),
+    page.line(1, fmt::format("{} on {}, driver {}", device.type(), platform.name, driver_version(device)),
               Tone::faint);
     write_tests(page, *device.tests);
-    write_verdict(page, 1, device);
+    write_verdict(page, 1, report, device);
   });
 }
 
@@ -97,7 +77,11 @@ void write_coverage(TextPage& page, const Report& report) {
     if (!device.tests) return;
     page.start(0).add(scan ? "Checked:" : "Tested:", Tone::plain, 13);
     page.add(fmt::format("{}  {}: ", selector(platform, device), device.name));
-    page.add(verdict_text(device), verdict_tone(device)).end();
+    page.add(verdict_text(report, device), verdict_tone(device)).end();
+    std::size_t indent = 13;
+    for (const auto& [line, tone] : qualification_lines(report.tool, device)) {
+      page.start(0).add("", Tone::plain, std::exchange(indent, 15)).add(line, tone).end();
+    }
   });
   const char* const label = scan ? "Not checked:" : "Not tested:";
   for_each_device(report, [&](const Platform& platform, const Device& device) {
@@ -109,9 +93,6 @@ void write_coverage(TextPage& page, const Report& report) {
         .end();
   });
   if (left_out == 0 && !report.platforms.empty()) page.start(0).add(label, Tone::plain, 13).add("none").end();
-  if (report.tool.filters) {
-    page.line(0, fmt::format("Only tests that match {} ran.", fmt::join(*report.tool.filters, " or ")));
-  }
 }
 
 }  // namespace
@@ -119,6 +100,8 @@ void write_coverage(TextPage& page, const Report& report) {
 std::string render_text(const Report& report, TextStyle style) {
   TextPage page(style);
   const Mode mode = report.tool.mode;
+  if (report.tool.label) page.line(0, "Label: " + *report.tool.label);
+  if (report.host.name && mode != Mode::scan) page.line(0, "Machine: " + *report.host.name);
   if (mode == Mode::list) {
     write_tree(page, report);
   } else if (mode == Mode::scan) {
@@ -128,13 +111,9 @@ std::string render_text(const Report& report, TextStyle style) {
   }
   write_findings(page, report.findings);
   page.gap();
-  if (!report.platforms.empty() && !report.installation.application.platforms) {
-    page.line(0,
-              "The loader did not survive listing its drivers, so platforms are numbered by registration.");
-  }
   if (mode != Mode::list) write_coverage(page, report);
-  page.block(0, report.outcome.summary,
-             report.outcome.exit_code == ExitCode::success ? Tone::good : Tone::bad);
+  for (const auto& caveat : run_caveats(report)) page.line(0, caveat);
+  page.block(0, report.outcome.summary, tone_of(report.outcome));
   return page.text();
 }
 

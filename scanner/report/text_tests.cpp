@@ -1,16 +1,11 @@
 #include "scanner/base/text.hpp"
 #include "scanner/report/text_sections.hpp"
+#include "scanner/report/wording.hpp"
 
 namespace hat {
 namespace {
 
 constexpr std::size_t shown_log_lines = 6;
-
-/// The first line, and the rest.
-std::pair<std::string_view, std::string_view> split_message(std::string_view message) {
-  const auto end = std::min(message.find('\n'), message.size());
-  return {message.substr(0, end), message.substr(end)};
-}
 
 void write_measurements(TextPage& page, const std::vector<Measurement>& measurements) {
   std::size_t width = 0;
@@ -39,8 +34,9 @@ Tone tone_of(Status status) {
 }
 
 void write_failure(TextPage& page, int depth, const TestResult& test) {
-  page.block(depth, split_message(test.message).second);
-  if (test.step && !contains(test.message, *test.step)) page.line(depth, "step: " + *test.step, Tone::faint);
+  page.block(depth, std::string_view(test.message).substr(first_line(test.message).size()));
+  if (test.step && test.step != "checking the result" && !contains(test.message, *test.step))
+    page.line(depth, "step: " + *test.step, Tone::faint);
   if (test.build_log) write_excerpt(page, depth, "build log", *test.build_log);
   if (test.output && (page.style.verbose || trim(test.build_log.value_or("")).empty())) {
     write_excerpt(page, depth, "the driver printed", *test.output);
@@ -51,22 +47,16 @@ void write_tests(TextPage& page, const std::vector<TestResult>& tests) {
   constexpr std::size_t widest_column = 44;
   std::size_t width = 0;
   for (const auto& test : tests) width = std::clamp(test.id.size() + 1, width, widest_column);
-  std::size_t passed = 0;
-  std::size_t failed = 0;
   for (const auto& test : tests) {
-    passed += test.status == Status::pass ? 1 : 0;
-    failed += test.failed() ? 1 : 0;
     page.start(1).add(name_of(test.status), tone_of(test.status), 8).add(test.id, Tone::plain, width);
     page.add(test.status == Status::skip ? "" : fmt::format("{:6.2f} s", test.seconds.count()), Tone::faint,
              10);
-    page.add(split_message(test.message).first).end();
+    page.add(first_line(test.message)).end();
     write_failure(page, 6, test);
     write_measurements(page, test.measurements);
   }
   page.gap();
-  page.field(1, "Tests",
-             fmt::format("{} done: {} passed, {} failed, {} skipped", tests.size(), passed, failed,
-                         tests.size() - passed - failed));
+  page.field(1, "Tests", test_counts(tests));
 }
 
 }  // namespace hat

@@ -1,10 +1,12 @@
 #include <CLI/CLI.hpp>
+#include <set>
 
 #include "scanner/base/errors.hpp"
 #include "scanner/base/text.hpp"
 #include "scanner/cli/terminal.hpp"
 #include "scanner/cli/tool_run.hpp"
 #include "selftest/commands/commands.hpp"
+#include "selftest/commands/program_files.hpp"
 #include "selftest/runner/catalog.hpp"
 #include "selftest/runner/reproducers.hpp"
 #include "selftest/runner/runner.hpp"
@@ -27,20 +29,56 @@ ExitCode list_suite(const TestOptions& options) {
   return ExitCode::success;
 }
 
-ExitCode run_suite(const TestOptions& options) {
+/// The tests of the level and the filters and, in the catalog's order among them, those of the profile. A
+/// profile that names its tests runs no others unless it or the command line asks for more.
+std::vector<TestInfo> tests_to_run(const std::vector<TestInfo>& catalog, const TestOptions& options,
+                                   const Profile& profile, std::optional<Level> level) {
+  const bool only_profile = profile.names_tests() && !level && options.filters.empty();
+  std::set<std::string> ids;
+  const auto add = [&](const std::vector<std::string>& filters) {
+    for (const auto& test : choose_tests(catalog, level.value_or(options.level), filters))
+      ids.insert(test.id);
+  };
+  if (!only_profile) add(options.filters);
+  if (!profile.tests.empty()) add(profile.tests);
+  std::vector<TestInfo> tests = catalog;
+  std::erase_if(tests,
+                [&](const TestInfo& test) { return !ids.contains(test.id) || is_scan_check(test.id); });
+  return tests;
+}
+
+/// A malformed file is a mistake in the profile, and says nothing of any device.
+std::vector<Job> jobs_of_profile_files(const Profile& profile) {
+  if (profile.files.empty()) return {};
+  LoadedFiles loaded = load_files(profile.files);
+  if (loaded.rejections.empty()) return std::move(loaded.jobs);
+  const auto& [file, line, reason] = loaded.rejections.front();
+  throw InputError(line == 0 ? fmt::format("{}: {}", file, reason)
+                             : fmt::format("{}:{}: {}", file, line, reason));
+}
+
+ExitCode run_suite(const TestOptions& options, bool level_given) {
   ToolRun run(options.common, Mode::test);
+  const Profile& profile = run.profile();
   if (options.reproducers) prepare_reproducer_folder(*options.reproducers);
-  RunPlan plan{.level = options.level, .seed = options.seed};
+  const auto level = level_given ? options.level : profile.level;
+  RunPlan plan{.level = level.value_or(options.level), .seed = options.seed};
   // Without a catalog there is no loader either, and the scan says so.
   if (const auto catalog = load_catalog(Seconds(options.common.timeout_seconds))) {
-    for (const auto& test : choose_tests(*catalog, options.level, options.filters)) {
-      if (!is_scan_check(test.id)) plan.jobs.push_back({test, "test"});
-    }
+    for (const auto& test : tests_to_run(*catalog, options, profile, level))
+      plan.jobs.push_back({test, "test"});
   }
+  for (auto& job : jobs_of_profile_files(profile)) plan.jobs.push_back(std::move(job));
   run_plan(run.scan(options.seed), plan, run.progress());
-  if (!options.filters.empty()) run.report().tool.filters = options.filters;
+  if (!options.filters.empty() || (profile.names_tests() && !level)) {
+    auto& filters = run.report().tool.filters.emplace(options.filters);
+    for (const auto* more : {&profile.tests, &profile.files})
+      filters.insert(filters.end(), more->begin(), more->end());
+  }
+  auto file_findings = program_test::assign_blame(run.report());
   run.conclude();
-  if (!options.filters.empty()) drop_passed_checks(run.report(), options.filters);
+  program_test::complete_report(run.report(), std::move(file_findings), {});
+  if (!options.filters.empty()) drop_passed_checks(run.report(), *run.report().tool.filters);
   const ExitCode code = run.deliver();
   if (options.reproducers) write_reproducers(run.report(), *options.reproducers);
   return code;
@@ -62,7 +100,9 @@ void add_suite_command(CLI::App& app, TestOptions& options, Action& action) {
   app.add_option("--reproducers", options.reproducers, "Write a program-test file here for each wrong result")
       ->type_name("DIR");
   const auto* list = app.add_flag("-l,--list", "List the tests, and run none");
-  action = [&options, list] { return list->count() > 0 ? list_suite(options) : run_suite(options); };
+  action = [&app, &options, list] {
+    return list->count() > 0 ? list_suite(options) : run_suite(options, app.count("--level") > 0);
+  };
 }
 
 }  // namespace hat

@@ -1,0 +1,70 @@
+#include "scanner/cli/identity.hpp"
+
+#include <uv.h>
+
+#include "scanner/base/environment.hpp"
+#include "scanner/base/files.hpp"
+
+namespace hat {
+namespace {
+
+std::string account_name() {
+  uv_passwd_t account{};
+  if (uv_os_get_passwd(&account) != 0) return "";
+  std::string name = account.username;
+  uv_os_free_passwd(&account);
+  return name;
+}
+
+Identity discover_identity() {
+  Identity identity;
+  const auto real_user = environment_variable("SUDO_USER");
+  // What sudo printed is pasted into the shell that called it, where $HOME and $USER are no longer root's.
+  const auto is_sudos = [&](std::string_view name) {
+    return real_user && (name == "root" || name == "/root");
+  };
+  if (auto home = environment_variable("HOME"); home && home->starts_with('/') && !is_sudos(*home)) {
+    while (home->ends_with('/')) home->pop_back();
+    std::error_code ignored;
+    identity.homes = {*home, fs::canonical(*home, ignored).string()};
+  }
+  for (const PrivateName& user : {PrivateName{real_user.value_or(""), "$USER"},
+                                  {environment_variable("USER").value_or(""), "$USER"},
+                                  {account_name(), "$(id -un)"},
+                                  {environment_variable("LOGNAME").value_or(""), "$LOGNAME"},
+                                  {environment_variable("USERNAME").value_or(""), "$USERNAME"}}) {
+    if (!is_sudos(user.text)) identity.users.push_back(user);
+  }
+  const std::string host = host_name();
+  identity.hosts = {{host, "$(uname -n)"},
+                    {host.substr(0, host.find('.')), "$(uname -n | cut -d. -f1)"},
+                    {environment_variable("HOSTNAME").value_or(""), "$HOSTNAME"}};
+  return identity;
+}
+
+Identity& identity_to_hide() {
+  static Identity identity = discover_identity();
+  return identity;
+}
+
+}  // namespace
+
+std::string host_name() {
+  std::array<char, UV_MAXHOSTNAMESIZE> name{};
+  std::size_t size = name.size();
+  return uv_os_gethostname(name.data(), &size) == 0 ? name.data() : "";
+}
+
+void reveal_identity() {
+  identity_to_hide() = {};
+}
+
+const Identity& hidden_identity() {
+  return identity_to_hide();
+}
+
+std::string mask_message(std::string_view text) {
+  return text_masker(hidden_identity())(text);
+}
+
+}  // namespace hat

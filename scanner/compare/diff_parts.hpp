@@ -1,0 +1,16 @@
+// The parts of diff_reports().
+#pragma once
+
+#include "scanner/compare/difference.hpp"
+#include "scanner/compare/pairing.hpp"
+
+namespace hat {
+
+/// The tests and figures of a device that both runs selected.
+void diff_tests(Diff& diff, const DevicePair& pair);
+
+/// The loader, the registrations, the variables, and each driver's files.
+void diff_installations(Diff& diff, const Installation& old, const Installation& now,
+                        const std::vector<DevicePair>& devices);
+
+}  // namespace hat

@@ -1,0 +1,134 @@
+#include "scanner/compare/digest.hpp"
+
+#include <rapidjson/document.h>
+
+#include "scanner/base/text.hpp"
+#include "scanner/report/saved_report.hpp"
+#include "scanner/report/wording.hpp"
+
+namespace hat {
+namespace {
+
+/// An object of a report. A key that is absent gives an empty value, and one of the wrong type throws.
+class Fields {
+ public:
+  explicit Fields(const rapidjson::Value& value) : value_(&value) {
+    if (!value.IsObject()) throw std::invalid_argument("a list holds something other than objects");
+  }
+
+  [[nodiscard]] bool has(std::string_view key) const { return find(key) != nullptr; }
+  [[nodiscard]] std::string_view text(std::string_view key) const {
+    const auto* found = typed(key, &rapidjson::Value::IsString);
+    return found ? std::string_view(found->GetString(), found->GetStringLength()) : "";
+  }
+  [[nodiscard]] double number(std::string_view key) const {
+    const auto* found = typed(key, &rapidjson::Value::IsNumber);
+    return found ? found->GetDouble() : 0;
+  }
+  [[nodiscard]] int integer(std::string_view key, int absent = 0) const {
+    const auto* found = typed(key, &rapidjson::Value::IsInt);
+    return found ? found->GetInt() : absent;
+  }
+  [[nodiscard]] std::uint64_t size(std::string_view key) const {
+    const auto* found = typed(key, &rapidjson::Value::IsUint64);
+    return found ? found->GetUint64() : 0;
+  }
+  [[nodiscard]] bool flag(std::string_view key, bool absent) const {
+    const auto* found = typed(key, &rapidjson::Value::IsBool);
+    return found ? found->GetBool() : absent;
+  }
+  template <class Enum>
+  [[nodiscard]] Enum named(std::string_view key) const {
+    constexpr auto names = names_of(Enum{});
+    const auto found = std::find(names.begin(), names.end(), text(key));
+    if (found == names.end()) throw std::invalid_argument(fmt::format("\"{:.40}\" is no {}", text(key), key));
+    return static_cast<Enum>(found - names.begin());
+  }
+  [[nodiscard]] Fields object(std::string_view key) const {
+    static const rapidjson::Value empty(rapidjson::kObjectType);
+    const auto* found = typed(key, &rapidjson::Value::IsObject);
+    return Fields(found ? *found : empty);
+  }
+  [[nodiscard]] std::vector<Fields> list(std::string_view key) const {
+    const auto* found = typed(key, &rapidjson::Value::IsArray);
+    return found ? std::vector<Fields>(found->Begin(), found->End()) : std::vector<Fields>();
+  }
+
+ private:
+  [[nodiscard]] const rapidjson::Value* find(std::string_view key) const {
+    for (auto member = value_->MemberBegin(); member != value_->MemberEnd(); ++member) {
+      if (std::string_view(member->name.GetString(), member->name.GetStringLength()) == key) {
+        return member->value.IsNull() ? nullptr : &member->value;
+      }
+    }
+    return nullptr;
+  }
+  [[nodiscard]] const rapidjson::Value* typed(std::string_view key,
+                                              bool (rapidjson::Value::*is_type)() const) const {
+    const auto* found = find(key);
+    if (found && !(found->*is_type)())
+      throw std::invalid_argument(fmt::format("\"{}\" has the wrong type", key));
+    return found;
+  }
+
+  const rapidjson::Value* value_;
+};
+
+void digest_test(const Fields& test, DeviceDigest& device) {
+  const auto status = test.named<Status>("status");
+  ++(status == Status::pass ? device.passed : status == Status::skip ? device.skipped : device.failed);
+  for (const Fields& figure : test.list("measurements")) {
+    const double value = figure.number("value");
+    // A time that was taken once says more of the moment than of the machine.
+    if (value <= 0 || !figure.has("spread")) continue;
+    const auto size = figure.text("size");
+    device.figures.push_back({fmt::format("{} {}, {}{}{}", test.text("id"), figure.text("case"),
+                                          figure.text("unit"), size.empty() ? "" : " at ", size),
+                              lower_is_better(figure.text("unit")) ? 1 / value : value});
+  }
+}
+
+DeviceDigest digest_device(const Fields& platform, const Fields& source) {
+  const Fields properties = source.object("properties");
+  DeviceDigest device{.platform = platform.integer("index"),
+                      .index = source.integer("index"),
+                      .name = std::string(source.text("name")),
+                      .platform_name = std::string(platform.text("name")),
+                      .driver = std::string(properties.text("CL_DRIVER_VERSION")),
+                      .compute_units = properties.size("CL_DEVICE_MAX_COMPUTE_UNITS"),
+                      .memory = properties.size("CL_DEVICE_GLOBAL_MEM_SIZE"),
+                      .reachable = source.flag("reachable", true)};
+  if (source.has("verdict")) device.verdict = source.named<Verdict>("verdict");
+  if (source.has("qualification")) device.qualifies = source.object("qualification").flag("qualifies", false);
+  for (const Fields& test : source.list("tests")) digest_test(test, device);
+  return device;
+}
+
+}  // namespace
+
+ReportDigest digest_report(const std::string& file) {
+  ReportDigest digest{file};
+  skim_report(file, [&](const rapidjson::Value& root) {
+    const Fields report(root);
+    const Fields tool = report.object("tool");
+    digest.host = report.object("host").text("name");
+    digest.os = report.object("host").text("os");
+    digest.label = tool.text("label");
+    digest.tool = tool.text("name");
+    digest.started = tool.text("started");
+    digest.seconds = tool.number("seconds");
+    digest.exit_code = report.object("outcome").integer("exit_code");
+    for (const Fields& finding : report.list("findings")) {
+      digest.findings.push_back({std::string(finding.text("code")), finding.named<Severity>("severity"),
+                                 finding.integer("platform", -1), finding.integer("device", -1)});
+    }
+    for (const Fields& platform : report.list("platforms")) {
+      for (const Fields& device : platform.list("devices")) {
+        if (device.has("tests")) digest.devices.push_back(digest_device(platform, device));
+      }
+    }
+  });
+  return digest;
+}
+
+}  // namespace hat

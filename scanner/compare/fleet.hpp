@@ -1,0 +1,54 @@
+// Many reports, read into little memory.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "scanner/compare/digest.hpp"
+
+namespace hat {
+
+struct SkippedFile {
+  std::string file;
+  std::string reason;  ///< A sentence that names the file.
+};
+HAT_JSON_FIELDS(SkippedFile, file, reason)
+
+/// How a device's figures compare with those of its peers: devices of the same name, platform and number of
+/// compute units, whatever their driver's version.
+struct RelativeSpeed {
+  int figures = 0;     ///< Those that enough peers have too.
+  double overall = 0;  ///< The geometric mean of its figures over the peers' medians.
+  int slow_figures = 0;
+  double worst = 1;  ///< Of the slow figures.
+  std::string worst_figure;
+};
+
+class Fleet {
+ public:
+  /// A run that was saved twice, as NAME.html and NAME.json, counts once if they come one after the other.
+  void add(ReportDigest report);
+
+  /// One for each device, in the order of the reports.
+  [[nodiscard]] std::vector<RelativeSpeed> relative_speeds() const;
+
+  /// Their devices have given up their figures.
+  std::deque<ReportDigest> reports;
+  std::vector<SkippedFile> skipped;
+
+ private:
+  struct Sample {
+    std::uint32_t device;
+    float log_speed;
+  };
+  std::uint32_t device_count_ = 0;
+  /// By the peers, then by the figure.
+  std::map<std::string, std::unordered_map<std::string, std::vector<Sample>>> samples_;
+};
+
+/// The files that are named, and the .json and .html files in and below the folders that are; each once.
+std::vector<std::string> find_reports(const std::vector<std::string>& paths);
+
+Fleet read_fleet(const std::vector<std::string>& files, std::size_t threads);
+
+}  // namespace hat

@@ -1,0 +1,70 @@
+// What many reports say together.
+#pragma once
+
+#include "scanner/compare/fleet.hpp"
+#include "scanner/report/formats.hpp"
+
+namespace hat {
+
+/// The devices of one name, platform and driver version.
+struct DriverGroup {
+  std::string device;
+  std::string platform;
+  std::string driver_version;
+  std::size_t devices = 0;
+  std::size_t checked = 0;  ///< Those that have a verdict.
+  std::size_t failed = 0;   ///< Broken, limited, or out of applications' reach.
+  double failure_rate = 0;
+  std::optional<double> relative_speed;  ///< The median of its devices'.
+  /// It fails more often than the same device with other versions, beyond what chance explains.
+  bool stands_out = false;
+  std::optional<double> failure_rate_of_other_versions;
+  std::map<std::string, std::size_t> verdicts;
+  std::map<std::string, std::size_t> findings;  ///< Errors and warnings, with the number of devices.
+};
+HAT_JSON_FIELDS(DriverGroup, device, platform, driver_version, devices, checked, failed, failure_rate,
+                relative_speed, stands_out, failure_rate_of_other_versions, verdicts, findings)
+
+struct FindingGroup {
+  std::string code;
+  Severity severity = Severity::error;
+  std::size_t reports = 0;
+  std::string example;  ///< A file.
+};
+HAT_JSON_FIELDS(FindingGroup, code, severity, reports, example)
+
+/// A machine that someone should look at.
+struct Suspect {
+  std::string file;
+  std::string machine;  ///< Its name or its label, if the report has one.
+  std::string device;   ///< Empty if the trouble is that it has none.
+  std::string driver_version;
+  std::string trouble;
+  std::optional<double> relative_speed;
+};
+HAT_JSON_FIELDS(Suspect, file, machine, device, driver_version, trouble, relative_speed)
+
+struct Summary {
+  std::size_t reports = 0;
+  std::size_t devices = 0;
+  std::size_t failed_devices = 0;
+  std::vector<DriverGroup> groups;  ///< The worst first, as in the other lists.
+  std::vector<FindingGroup> findings;
+  std::vector<Suspect> failing;
+  std::vector<Suspect> slow;
+  std::vector<SkippedFile> skipped;
+};
+HAT_JSON_FIELDS(Summary, reports, devices, failed_devices, groups, findings, failing, slow, skipped)
+
+Summary summarise(const Fleet& fleet);
+
+/// As text, JSON, HTML or Markdown.
+std::string render(const Summary& summary, Format format, TextStyle style);
+
+/// One row a device.
+std::string render_csv(const Fleet& fleet);
+
+/// The errors and warnings that bear on a device, or with no device on its machine; each code once.
+std::vector<std::string_view> finding_codes(const ReportDigest& report, const DeviceDigest* device);
+
+}  // namespace hat

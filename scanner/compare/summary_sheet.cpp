@@ -1,0 +1,143 @@
+#include "scanner/base/text.hpp"
+#include "scanner/compare/summary.hpp"
+#include "scanner/report/csv.hpp"
+#include "scanner/report/sheet.hpp"
+#include "scanner/report/wording.hpp"
+
+namespace hat {
+namespace {
+
+std::string percent(std::optional<double> share) {
+  return share ? fmt::format("{:.{}f}%", 100 * *share, *share > 0 && *share < 0.1 ? 1 : 0) : "";
+}
+
+Table table_of_groups(const std::vector<DriverGroup>& groups) {
+  Table table{
+      "Devices and drivers", {"Failure rate", "Failed", "Speed", "Driver", "Device", "Findings"}, {}, 5};
+  for (const auto& group : groups) {
+    std::vector<std::string> findings;
+    for (const auto& [code, count] : group.findings) findings.push_back(fmt::format("{} ({})", code, count));
+    table.rows.push_back(
+        {{percent(group.failure_rate), fmt::format("{} of {}", group.failed, group.checked),
+          percent(group.relative_speed), group.driver_version,
+          fmt::format("{} ({})", group.device, group.platform), fmt::to_string(fmt::join(findings, ", "))},
+         group.stands_out   ? Tone::bad
+         : group.failed > 0 ? Tone::warning
+                            : Tone::good});
+    if (group.relative_speed)
+      table.note = "Speed is relative to the median of the same device under all drivers.";
+  }
+  return table;
+}
+
+Table table_of_suspects(const char* title, const std::vector<Suspect>& suspects, Tone tone) {
+  Table table{title, {"Machine", "Device", "Trouble", "Report"}, {}, 1};
+  for (const auto& suspect : suspects) {
+    const bool named = !suspect.machine.empty();
+    table.rows.push_back(
+        {{named ? suspect.machine : suspect.file,
+          suspect.device.empty() ? "" : suspect.device + ", driver " + suspect.driver_version,
+          suspect.trouble, named ? suspect.file : ""},
+         tone});
+  }
+  return table;
+}
+
+Sheet sheet_of(const Summary& summary) {
+  Table findings{"Findings", {"Severity", "Code", "Reports", "For example"}};
+  for (const auto& group : summary.findings) {
+    const double share = static_cast<double>(group.reports) / static_cast<double>(summary.reports);
+    findings.rows.push_back({{std::string(name_of(group.severity)), group.code,
+                              fmt::format("{} ({})", group.reports, percent(share)), group.example},
+                             tone_of(group.severity)});
+  }
+  Table skipped{.title = "Skipped", .columns = {"File"}, .rows_shown = summary.skipped.size()};
+  for (const auto& file : summary.skipped) skipped.rows.push_back({{file.reason}, Tone::warning});
+
+  std::string conclusion =
+      fmt::format("{}, {}: {} failed, {} unusually slow.", count_of(summary.reports, "report"),
+                  count_of(summary.devices, "device"), summary.failed_devices, summary.slow.size());
+  if (const std::size_t empty = summary.failing.size() - summary.failed_devices; empty > 0) {
+    conclusion += fmt::format(" {} had no device.", count_of(empty, "machine"));
+  }
+  if (!summary.skipped.empty())
+    conclusion += fmt::format(" {} skipped.", count_of(summary.skipped.size(), "file"));
+  for (const auto& group : summary.groups) {
+    if (!group.stands_out) continue;
+    conclusion += fmt::format("\nDriver {} stands out on {}: {} fail, against {} with other versions.",
+                              group.driver_version, group.device, percent(group.failure_rate),
+                              percent(group.failure_rate_of_other_versions));
+  }
+  return {"Summary of OpenCL reports",
+          conclusion,
+          !summary.failing.empty() ? Tone::bad
+          : summary.slow.empty()   ? Tone::good
+                                   : Tone::warning,
+          {table_of_groups(summary.groups), findings,
+           table_of_suspects("Failing machines", summary.failing, Tone::bad),
+           table_of_suspects("Unusually slow machines", summary.slow, Tone::warning), skipped}};
+}
+
+}  // namespace
+
+std::string render(const Summary& summary, Format format, TextStyle style) {
+  return format == Format::json ? render_json(summary) : render(sheet_of(summary), format, style);
+}
+
+std::string render_csv(const Fleet& fleet) {
+  std::string text = csv_row({"file",
+                              "host",
+                              "label",
+                              "started",
+                              "tool",
+                              "os",
+                              "platform",
+                              "device",
+                              "platform_name",
+                              "device_name",
+                              "driver_version",
+                              "compute_units",
+                              "global_mem_bytes",
+                              "verdict",
+                              "reachable",
+                              "qualifies",
+                              "tests_passed",
+                              "tests_failed",
+                              "tests_skipped",
+                              "relative_speed",
+                              "slow",
+                              "findings"});
+  const auto speeds = fleet.relative_speeds();
+  auto speed = speeds.begin();
+  using fmt::to_string;
+  for (const auto& report : fleet.reports) {
+    for (const auto& device : report.devices) {
+      text += csv_row({report.file,
+                       report.host,
+                       report.label,
+                       report.started,
+                       report.tool,
+                       report.os,
+                       to_string(device.platform),
+                       to_string(device.index),
+                       device.platform_name,
+                       device.name,
+                       device.driver,
+                       to_string(device.compute_units),
+                       to_string(device.memory),
+                       std::string(device.verdict ? name_of(*device.verdict) : ""),
+                       to_string(device.reachable),
+                       device.qualifies ? to_string(*device.qualifies) : "",
+                       to_string(device.passed),
+                       to_string(device.failed),
+                       to_string(device.skipped),
+                       speed->figures > 0 ? fmt::format("{:.3f}", speed->overall) : "",
+                       to_string(speed->slow_figures > 0),
+                       to_string(fmt::join(finding_codes(report, &device), " "))});
+      ++speed;
+    }
+  }
+  return text;
+}
+
+}  // namespace hat

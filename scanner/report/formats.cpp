@@ -1,0 +1,74 @@
+#include "scanner/report/formats.hpp"
+
+#include "scanner/base/text.hpp"
+#include "scanner/report/text_report.hpp"
+
+namespace hat {
+namespace {
+
+bool is_flat(const Json& value) {
+  return std::none_of(value.begin(), value.end(),
+                      [](const Json& item) { return item.is_structured() && !item.empty(); });
+}
+
+void append_json(std::string& text, const Json& value, std::size_t depth) {
+  constexpr std::size_t longest_line = 200;
+  if (!value.is_structured() || is_flat(value)) {
+    const std::string line = dump_json(value);
+    if (!value.is_structured() || line.size() <= longest_line) {
+      text += line;
+      return;
+    }
+  }
+  text += value.is_array() ? '[' : '{';
+  for (auto item = value.begin(); item != value.end(); ++item) {
+    text.append(item == value.begin() ? "\n" : ",\n").append(depth + 1, ' ');
+    if (value.is_object()) text += dump_json(item.key()) + ": ";
+    append_json(text, *item, depth + 1);
+  }
+  text.append("\n").append(depth, ' ') += value.is_array() ? ']' : '}';
+}
+
+}  // namespace
+
+std::optional<Format> format_named(std::string_view name) {
+  static const std::map<std::string, Format> formats{
+      {"txt", Format::txt},   {"text", Format::txt}, {"json", Format::json},   {"html", Format::html},
+      {"htm", Format::html},  {"md", Format::md},    {"markdown", Format::md}, {"xml", Format::xml},
+      {"junit", Format::xml}, {"csv", Format::csv},  {"prom", Format::prom},   {"prometheus", Format::prom}};
+  const auto found = formats.find(to_lower(name));
+  return found == formats.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Format> format_of_file(const std::string& path) {
+  const auto dot = path.rfind('.');
+  return dot == std::string::npos ? std::nullopt : format_named(path.substr(dot + 1));
+}
+
+std::string render_json(const Json& json) {
+  std::string text;
+  append_json(text, json, 0);
+  return text + "\n";
+}
+
+std::string render(const Document& document, Format format, TextStyle style) {
+  switch (format) {
+    case Format::json:
+      return render_json(document.json);
+    case Format::html:
+      return render_html(document);
+    case Format::md:
+      return render_markdown(document.report);
+    case Format::xml:
+      return render_junit(document.report);
+    case Format::csv:
+      return render_csv(document.report);
+    case Format::prom:
+      return render_prometheus(document.report);
+    case Format::txt:
+      break;
+  }
+  return render_text(document.report, style);
+}
+
+}  // namespace hat

@@ -1,0 +1,93 @@
+#include <cstdio>
+
+#include "scanner/base/text.hpp"
+#include "scanner/report/formats.hpp"
+#include "scanner/report/wording.hpp"
+
+namespace hat {
+namespace {
+
+std::string metric_label(std::string_view name, std::string_view value) {
+  return fmt::format(R"(,{}="{}")", name,
+                     replace_all(replace_all(printable_line(value), "\\", "\\\\"), "\"", "\\\""));
+}
+
+double unix_time_of(const std::string& utc) {
+  using namespace std::chrono;
+  int y = 1970;
+  int h = 0, m = 0, s = 0;
+  unsigned mo = 1, d = 1;
+  std::sscanf(utc.c_str(), "%4d-%2u-%2uT%2d:%2d:%2d", &y, &mo, &d, &h, &m, &s);
+  return Seconds(sys_days(year(y) / month(mo) / day(d)).time_since_epoch() + hours(h) + minutes(m) +
+                 seconds(s))
+      .count();
+}
+
+/// The format wants each metric's samples together, and no series twice.
+struct Gauge {
+  std::string_view name;
+  std::string_view help;
+  std::map<std::string, double> samples;  ///< By their labels.
+};
+
+}  // namespace
+
+std::string render_prometheus(const Report& report) {
+  Gauge info{"run_info", "The version and the label of the run."};
+  Gauge exit_code{"run_exit_code", "The exit code of the run; 0 is good."};
+  Gauge started{"run_start_time_seconds", "When the run began, as Unix time."};
+  Gauge took{"run_duration_seconds", "How long the run took."};
+  Gauge findings{"findings", "The number of findings of one code."};
+  Gauge device_info{"device_info", "The name, the driver and the verdict of a selected device."};
+  Gauge ready{"device_ready", "1 if the device is ready and applications can reach it."};
+  Gauge qualifies{"device_qualifies", "1 if the device meets the requirements or the profile."};
+  Gauge tests{"tests", "The number of tests that ended with one status."};
+  Gauge failed{"test_failed", "1 if the test failed, crashed or timed out; absent if it was skipped."};
+  Gauge figures{"measurement", "A verified benchmark figure, in the unit that its label names."};
+
+  info.samples[metric_label("version", report.tool.version) +
+               metric_label("label", report.tool.label.value_or(""))] = 1;
+  exit_code.samples[""] = static_cast<int>(report.outcome.exit_code);
+  started.samples[""] = unix_time_of(report.tool.started);
+  took.samples[""] = report.tool.seconds.count();
+  for (const auto& finding : report.findings) {
+    ++findings
+          .samples[metric_label("code", finding.code) + metric_label("severity", name_of(finding.severity))];
+  }
+  for_each_device(report, [&](const Platform& platform, const Device& device) {
+    if (!device.tests) return;
+    const std::string where = fmt::format(R"(,platform="{}",device="{}")", platform.index, device.index);
+    device_info
+        .samples[where + metric_label("name", device.name) + metric_label("platform_name", platform.name) +
+                 metric_label("driver_version", driver_version(device)) +
+                 metric_label("verdict", device.verdict ? name_of(*device.verdict) : "none")] = 1;
+    if (report.tool.mode != Mode::list)
+      ready.samples[where] = device.verdict == Verdict::ready && device.reachable;
+    if (device.qualification) qualifies.samples[where] = device.qualification->qualifies;
+    for (const auto status : names_of(Status{})) tests.samples[where + metric_label("status", status)] = 0;
+    for (const auto& test : *device.tests) {
+      ++tests.samples[where + metric_label("status", name_of(test.status))];
+      const std::string which = where + metric_label("test", test.id);
+      if (test.status != Status::skip) failed.samples[which] = failed.samples[which] > 0 || test.failed();
+      for (const auto& figure : test.measurements) {
+        figures.samples[which + metric_label("case", figure.case_) + metric_label("unit", figure.unit)] =
+            figure.value;
+      }
+    }
+  });
+
+  // Both tools' files may lie in one collector's folder, so each series names its tool.
+  const std::string tool = metric_label("tool", report.tool.name).substr(1);
+  std::string text;
+  for (const Gauge* gauge : {&info, &exit_code, &started, &took, &findings, &device_info, &ready, &qualifies,
+                             &tests, &failed, &figures}) {
+    if (gauge->samples.empty()) continue;
+    text += fmt::format("# HELP hattools_{0} {1}\n# TYPE hattools_{0} gauge\n", gauge->name, gauge->help);
+    for (const auto& [labels, value] : gauge->samples) {
+      text += fmt::format("hattools_{}{{{}{}}} {}\n", gauge->name, tool, labels, value);
+    }
+  }
+  return text;
+}
+
+}  // namespace hat
