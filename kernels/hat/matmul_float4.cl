@@ -1,5 +1,6 @@
 // Register tiles again, moved and summed as float4. The panel of a is transposed, so that a work-item's four
-// factors are adjacent, and the next panels are fetched while these are in use.
+// factors are adjacent, and the next panels are fetched while these are in use. The lanes of b lie 16 apart:
+// HAT's structs promise no alignment, so a GPU reads them one by one, and would meet bank conflicts.
 #define BLOCK 64
 #define DEPTH 16
 #define PITCH 68  // Four more than a block, which spreads the transposing writes over the banks.
@@ -26,7 +27,10 @@ HAT_KERNEL void matmul(HAT_GLOBAL_MEM F32ArrayPadded_t* a, HAT_GLOBAL_MEM F32Arr
     panelA.array[(long)((depthA + 1) * PITCH + rowA)] = nextA.y;
     panelA.array[(long)((depthA + 2) * PITCH + rowA)] = nextA.z;
     panelA.array[(long)((depthA + 3) * PITCH + rowA)] = nextA.w;
-    VSTOREN(4, nextB, panelB.array[(long)(y * PITCH + x * 4)]);
+    panelB.array[(long)(y * PITCH + x)] = nextB.x;
+    panelB.array[(long)(y * PITCH + x + 16)] = nextB.y;
+    panelB.array[(long)(y * PITCH + x + 32)] = nextB.z;
+    panelB.array[(long)(y * PITCH + x + 48)] = nextB.w;
     HAT_BARRIER;
     if (next < size) {
       nextA = VLOADN(4, a->array[(long)((top + rowA) * size + next + depthA)]);
@@ -34,7 +38,9 @@ HAT_KERNEL void matmul(HAT_GLOBAL_MEM F32ArrayPadded_t* a, HAT_GLOBAL_MEM F32Arr
     }
     for (int k = 0; k < DEPTH; k = k + 1) {
       float4 factors = VLOADN(4, panelA.array[(long)(k * PITCH + y * 4)]);
-      float4 row = VLOADN(4, panelB.array[(long)(k * PITCH + x * 4)]);
+      long at = (long)(k * PITCH + x);
+      float4 row = VECTOR_OF4(float4, panelB.array[at], panelB.array[at + 16], panelB.array[at + 32],
+                              panelB.array[at + 48]);
       sums0 = sums0 + factors.x * row;
       sums1 = sums1 + factors.y * row;
       sums2 = sums2 + factors.z * row;

@@ -47,9 +47,9 @@ constexpr auto wordings = std::to_array<Wording>({
 
     {Cause::undefined_function, "source.undefined-function",
      "The source uses {}, which it does not define and OpenCL C does not provide.",
-     "Define it above its first use, or correct the spelling. The runtime is not at fault.",
+     "Define it above its first use, or correct the spelling.",
      "Add @Reflect to the Java method {}: HAT translates only static methods that have it. If the method is "
-     "the JDK's, write your own. The runtime is not at fault."},
+     "the JDK's, write your own."},
     {Cause::undefined_name, "source.error", "The source uses {} without declaring it.",
      "Declare it, or correct the spelling. If it is a macro, pass its -D option."},
     {Cause::c_library, "source.undefined-function",

@@ -5,11 +5,9 @@
 namespace hat {
 
 std::optional<Finding> classify_log(std::string_view log, bool from_hat) {
-  LogReader reader({.from_hat = from_hat});
-  reader.add_text(log);
-  const auto findings = reader.finish().findings;
-  if (findings.empty()) return std::nullopt;
-  return findings.front();
+  const auto causes = summarise_log(log, from_hat).causes;
+  if (causes.empty()) return std::nullopt;
+  return causes.front().finding;
 }
 
 }  // namespace hat

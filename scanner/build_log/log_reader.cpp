@@ -80,15 +80,20 @@ void LogReader::examine_oldest() {
     const auto start = static_cast<std::size_t>(diagnostic->message.data() - joined_.data());
     // The message is on a later line, where it would be read without its place.
     if (start >= head) head = std::min(joined_.size(), start + window_[1].text.size());
-    if (summary_.error_count++ < kept_errors) {
-      summary_.first_errors.push_back({joined_.substr(0, std::min(head, kept_bytes)),
-                                       joined_.substr(start, std::min(head - start, kept_bytes)),
-                                       diagnostic->in_runtime_header() ? 0 : diagnostic->line,
-                                       diagnostic->column, std::string(diagnostic->file)});
-    }
+    ++summary_.error_count;
+    keep_error(*diagnostic, head);
   }
   if (diagnostic && diagnostic->in_host_source()) return;
   find_phrases(joined_, head + 1, [&](const PhraseMatch& match) { weigh(match, diagnostic); });
+}
+
+void LogReader::keep_error(const Diagnostic& diagnostic, std::size_t end) {
+  if (summary_.first_errors.size() == kept_errors) return;
+  const auto start = std::min(static_cast<std::size_t>(diagnostic.message.data() - joined_.data()), end);
+  summary_.first_errors.push_back({joined_.substr(0, std::min(end, kept_bytes)),
+                                   joined_.substr(start, std::min(end - start, kept_bytes)),
+                                   diagnostic.in_runtime_header() ? 0 : diagnostic.line, diagnostic.column,
+                                   std::string(diagnostic.file)});
 }
 
 void LogReader::weigh(const PhraseMatch& match, const std::optional<Diagnostic>& diagnostic) {
@@ -145,6 +150,8 @@ void LogReader::weigh_name(const PhraseMatch& match, const std::optional<Diagnos
   const auto name = name_in_symbol(match.name.substr(0, match.name.find('(')));
   const NameOrigin origin = origin_of_name(name);
   const bool only_warned = diagnostic && !diagnostic->is_error;
+  // NVIDIA's error, from its linker, has no place; this warning has it.
+  if (diagnostic && only_warned) keep_error(*diagnostic, window_.front().text.size());
   if (origin.kind == NameKind::core) {
     if (clue != Clue::unresolved) return sight(Cause::builtins_undeclared, match, name);
     // An unmangled symbol may come from the source's own prototype, and proves nothing.
@@ -233,12 +240,17 @@ LogSummary LogReader::finish() {
     Finding finding = finding_of_cause(seen.cause, seen.names, summary_.from_hat);
     finding.evidence = seen.evidence;
     // A lost header shows both as itself and as all that it declared.
-    const bool repeats =
-        runtime_fault && std::any_of(summary_.findings.begin(), summary_.findings.end(),
-                                     [&](const Finding& old) { return old.code == finding.code; });
-    if (!repeats) summary_.findings.push_back(std::move(finding));
+    const auto same_code = [&](const LoggedCause& old) { return old.finding.code == finding.code; };
+    if (runtime_fault && std::ranges::any_of(summary_.causes, same_code)) continue;
+    summary_.causes.push_back({seen.cause, seen.names, std::move(finding)});
   }
   return std::move(summary_);
+}
+
+LogSummary summarise_log(std::string_view log, bool from_hat) {
+  LogReader reader({.from_hat = from_hat});
+  reader.add_text(log);
+  return reader.finish();
 }
 
 }  // namespace hat

@@ -18,10 +18,16 @@ struct LoggedError {
   std::string file;
 };
 
+struct LoggedCause {
+  Cause cause;
+  std::vector<std::string> names;  ///< The first few that the log gives for it.
+  Finding finding;
+};
+
 struct LogSummary {
   /// One for each known cause, in the log's order. A fault of the runtime hides the source's, which it
   /// mimics.
-  std::vector<Finding> findings;
+  std::vector<LoggedCause> causes;
   std::vector<LoggedError> first_errors;
   std::size_t error_count = 0;
   std::size_t line_count = 0;  ///< Without the blank ones.
@@ -61,6 +67,7 @@ class LogReader {
   };
 
   void examine_oldest();
+  void keep_error(const Diagnostic& diagnostic, std::size_t end);
   void weigh(const PhraseMatch& match, const std::optional<Diagnostic>& diagnostic);
   void weigh_name(const PhraseMatch& match, const std::optional<Diagnostic>& diagnostic);
   void weigh_java_frame(std::string_view line);
@@ -78,5 +85,8 @@ class LogReader {
   std::optional<std::string> first_failure_;
   LogSummary summary_;
 };
+
+/// The same for a log that is in memory.
+LogSummary summarise_log(std::string_view log, bool from_hat = false);
 
 }  // namespace hat

@@ -43,6 +43,7 @@ constexpr auto phrases = std::to_array<Phrase>({
     shows(Cause::versions_mixed, "malformed or corrupted AST file"),
     shows(Cause::versions_mixed, "(Producer: '*' Reader: '"),
     shows(Cause::versions_mixed, "Invalid bitcode signature"),
+    shows(Cause::versions_mixed, "getKernelLibrary(*Assertion `lib != NULL"),
     shows(Cause::library_missing, "cannot open file '*.bc'"),
     shows(Cause::library_missing, "Kernel library file *doesn't exist"),
     shows(Cause::library_missing, "Can't find either kernel library file"),

@@ -15,7 +15,7 @@ void test_hat_squares(Session& session) {
   const auto numbers = run.array(expected);
   run.dispatch("squares", hat_array_length, {rw(numbers)});
   for (cl_int& value : expected) value *= value;
-  verify_equal("the squares", numbers.values, expected);
+  run.verify("the squares", numbers, expected);
 }
 
 void add_hat_vectors(Session& session, HatRun& run) {
@@ -30,25 +30,21 @@ void add_hat_vectors(Session& session, HatRun& run) {
     run.dispatch("vectorAdd", hat_array_length, {ro(context), ro(a), ro(b), wo(sums)});
     std::vector<float> expected(fresh.size());
     std::transform(fresh.begin(), fresh.end(), b.values.begin(), expected.begin(), std::plus<>());
-    verify_equal(what, sums.values, expected);
+    run.verify(what, sums, expected);
   }
 }
 
 void test_hat_vector_add(Session& session) {
-  HatRun run(session, {"vector_add.cl"});
-  add_hat_vectors(session, run);
-}
-
-void test_hat_older_prelude(Session& session) {
   try {
     HatRun run(session, {"half_prelude.cl", "vector_add.cl"});
-    add_hat_vectors(session, run);
+    return add_hat_vectors(session, run);
   } catch (const BuildFailure& failure) {
     // Without the extension, a compiler is within its rights to refuse a struct that holds a half.
-    require(session.traits.fp16 || !(contains(failure.log, "half") || contains(failure.log, "fp16")),
-            "cl_khr_fp16, and refuses the half struct that older versions of HAT put in every program");
-    throw;
+    if (session.traits.fp16 || !(contains(failure.log, "half") || contains(failure.log, "fp16"))) throw;
   }
+  HatRun run(session, {"vector_add.cl"});
+  add_hat_vectors(session, run);
+  session.result.message = "only for newer HAT: the device refuses the half struct in every older program";
 }
 
 void test_hat_saxpy(Session& session) {
@@ -61,8 +57,8 @@ void test_hat_saxpy(Session& session) {
   for (int round = 0; round < 3; ++round) {
     run.dispatch("saxpy", hat_array_length, {ro(x), rw(y), alpha});
     for (std::size_t i = 0; i < inputs.size(); ++i) expected[i] += alpha * inputs[i];
+    run.verify(fmt::format("y after round {}", round + 1), y, expected);
   }
-  verify_equal("y after three rounds", y.values, expected);
 }
 
 void test_hat_grids(Session& session) {
@@ -77,7 +73,7 @@ void test_hat_grids(Session& session) {
     }
     const auto cells = run.buffer({width, height * depth}, poisoned<cl_int>(expected.size()));
     run.dispatch("grid", range, {wo(cells), static_cast<cl_int>(depth)});
-    verify_equal(fmt::format("the ids of the {}D grid", range.dimensions()), cells.values, expected);
+    run.verify(fmt::format("the ids of the {}D grid", range.dimensions()), cells, expected);
   }
 }
 
@@ -94,7 +90,7 @@ void test_hat_private_array(Session& session) {
     const auto* best = std::max_element(counts.begin(), counts.end());
     number = *best * 16 + static_cast<int>(best - counts.begin());
   }
-  verify_equal("the commonest digits", output.values, expected);
+  run.verify("the commonest digits", output, expected);
 }
 
 }  // namespace
@@ -102,9 +98,8 @@ void test_hat_private_array(Session& session) {
 std::vector<TestCase> hat_array_tests() {
   return {
       {{"hat.squares", "HAT: squares in place, through a helper method", Level::quick}, test_hat_squares},
-      {{"hat.vector-add", "HAT: vector add, with the older context argument"}, test_hat_vector_add},
-      {{"hat.older-prelude", "HAT: the half types that older versions declare on every device"},
-       test_hat_older_prelude},
+      {{"hat.vector-add", "HAT: vector add, with the older context argument and prelude"},
+       test_hat_vector_add},
       {{"hat.saxpy", "HAT: saxpy, with a scalar argument and repeated dispatch"}, test_hat_saxpy},
       {{.id = "hat.grids", .description = "HAT: every id of a 2D and a 3D grid", .cost = 2}, test_hat_grids},
       {{"hat.private-array", "HAT: a private array that the data indexes"}, test_hat_private_array},

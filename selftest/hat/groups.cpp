@@ -20,7 +20,7 @@ void test_hat_local_array(Session& session) {
   run.dispatch("reverseGroups", inputs.size(), {ro(input), wo(output)}, group);
   std::vector<cl_int> expected(inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) expected[i] = inputs[i ^ (group - 1)];
-  verify_equal("the reversed groups", output.values, expected);
+  run.verify("the reversed groups", output, expected);
 }
 
 void test_hat_reduction(Session& session) {
@@ -33,9 +33,9 @@ void test_hat_reduction(Session& session) {
   std::vector<cl_int> expected(group);
   for (std::size_t i = 0; i < inputs.size(); ++i) expected[i / group] += inputs[i];
   run.dispatch("sumGroups", inputs.size(), {ro(input), wo(sums)}, group);
-  verify_equal("the groups' sums", sums.values, expected);
+  run.verify("the groups' sums", sums, expected);
   run.dispatch("sumGroups", group, {ro(sums), wo(total)}, group);
-  verify_equal("the total", total.values, std::vector{std::accumulate(expected.begin(), expected.end(), 0)});
+  run.verify("the total", total, std::vector{std::accumulate(expected.begin(), expected.end(), 0)});
 }
 
 void test_hat_prefix_scan(Session& session) {

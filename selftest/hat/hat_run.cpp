@@ -32,9 +32,12 @@ void check_frame(const HatBuffer& buffer, std::string_view kernel, std::size_t a
 HatRun::HatRun(Session& session, std::initializer_list<std::string_view> files) : session_(session) {
   require(session.traits.version >= 120, "OpenCL 1.2, which HAT needs");
   require(session.traits.int64, "64-bit integers, which HAT needs");
-  std::string source(kernel_source("hat/prelude.cl"));
-  for (const auto file : files) source += kernel_source("hat/" + std::string(file));
-  program_ = session.build(source);
+  source_ = kernel_source("hat/prelude.cl");
+  for (const auto file : files) source_ += kernel_source("hat/" + std::string(file));
+  // Oclgrind reports every index past a declared [1], until it stops reporting anything. With room declared,
+  // it still holds each access to its buffer.
+  const bool simulated = contains(session.platform.getInfo<CL_PLATFORM_NAME>(), "Oclgrind");
+  program_ = session.build(simulated ? replace_all(source_, "[1]; }", "[1 << 24]; }") : source_);
   announce("clCreateCommandQueue");
   queue_ = cl::CommandQueue(session.context, session.device,
                             session.traits.profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
@@ -96,6 +99,7 @@ void HatRun::dispatch(const std::string& name, const cl::NDRange& global,
                       const std::vector<HatArgument>& arguments, const cl::NDRange& local) {
   cl::Kernel& launched = kernel(name);
   require_room(launched, local);
+  record(name, global, arguments, local);
   // Each command waits for all the earlier ones, and markers bracket the dispatch.
   std::vector<cl::Event> events(1);
   announce("clEnqueueMarkerWithWaitList");
@@ -132,6 +136,63 @@ void HatRun::dispatch(const std::string& name, const cl::NDRange& global,
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (const auto* use = std::get_if<HatBufferUse>(&arguments[i])) check_frame(*use->buffer, name, i);
   }
+}
+
+void HatRun::record(const std::string& name, const cl::NDRange& global,
+                    const std::vector<HatArgument>& arguments, const cl::NDRange& local) {
+  constexpr std::size_t largest_buffer = 32 << 10;
+  last_launch_.reset();
+  if (!std::exchange(inputs_verified_, false)) return;
+  LaunchRecord launch{{.name = session_.result.id,
+                       .source = source_,
+                       .kernel_name = name,
+                       .global_size = {global.get(), global.get() + global.dimensions()},
+                       .local_size = {local.get(), local.get() + local.dimensions()}}};
+  for (const auto& argument : arguments) {
+    RecordedArgument& kept = launch.arguments.emplace_back();
+    if (const auto* integer = std::get_if<cl_int>(&argument))
+      kept.scalar = "int " + program_test_literal(*integer);
+    if (const auto* number = std::get_if<cl_float>(&argument))
+      kept.scalar = "float " + program_test_literal(*number);
+    if (const auto* use = std::get_if<HatBufferUse>(&argument)) {
+      if (use->buffer->bytes.size() > largest_buffer) return;
+      kept = {.bytes = {use->buffer->bytes.begin(), use->buffer->bytes.end()}, .buffer = use->buffer};
+    }
+  }
+  last_launch_ = std::move(launch);
+}
+
+void HatRun::judge(const std::function<void()>& compare, const HatBuffer& buffer,
+                   std::span<const std::byte> expected, std::optional<double> tolerance) {
+  try {
+    compare();
+    inputs_verified_ = true;
+  } catch (const TestFailure& failure) {
+    if (!last_launch_) throw;
+    last_launch_->spec.comment = failure.what();
+    session_.result.reproducers = {reproduce_launch(*last_launch_, &buffer, expected, tolerance)};
+    throw;
+  }
+}
+
+void HatRun::verify(std::string_view what, const HatArray<float>& array,
+                    const std::vector<Bounded>& expected) {
+  std::vector<float> nearest;
+  std::vector<float> accepted;
+  double widest = 0;
+  for (const Bounded& bound : expected) {
+    const float actual = array.values[nearest.size()];
+    nearest.push_back(static_cast<float>(bound.value));
+    accepted.push_back(std::abs(actual - bound.value) <= bound.error ? actual : nearest.back());
+    widest = std::max(widest, bound.error + std::abs(nearest.back() - bound.value));
+  }
+  // A file has one tolerance for a whole buffer, which a narrow miss would pass.
+  if (std::ranges::equal(array.values, nearest,
+                         [&](float a, float b) { return std::abs(a - b) <= widest; })) {
+    last_launch_.reset();
+  }
+  judge([&] { verify_equal(what, array.values, accepted); }, *array.buffer, std::as_bytes(std::span(nearest)),
+        widest);
 }
 
 void HatRun::fetch(HatBuffer& buffer) {

@@ -7,6 +7,9 @@
 #include <variant>
 
 #include "selftest/harness/test_case.hpp"
+#include "selftest/harness/verify.hpp"
+#include "selftest/hat/bounded.hpp"
+#include "selftest/hat/launch_record.hpp"
 
 namespace hat {
 
@@ -83,6 +86,16 @@ class HatRun {
   void dispatch(const std::string& name, const cl::NDRange& global, const std::vector<HatArgument>& arguments,
                 const cl::NDRange& local = cl::NullRange);
 
+  /// Fails the test unless the array is as expected. If one small dispatch has run since the last success, so
+  /// that its inputs are known to be right, a failure comes with a reproducer.
+  template <class T>
+  void verify(std::string_view what, const HatArray<T>& array, const std::vector<T>& expected) {
+    judge([&] { verify_equal(what, array.values, expected); }, *array.buffer,
+          std::as_bytes(std::span(expected)), std::is_same_v<T, float> ? std::optional(0.0) : std::nullopt);
+  }
+  /// The same, with each element within its own bound.
+  void verify(std::string_view what, const HatArray<float>& array, const std::vector<Bounded>& expected);
+
   /// Copies a buffer out, after launches that did not go through dispatch().
   void fetch(HatBuffer& buffer);
 
@@ -96,8 +109,15 @@ class HatRun {
   HatBuffer& add_buffer(const std::vector<std::size_t>& header, std::span<const std::byte> data);
   void require_room(const cl::Kernel& launched, const cl::NDRange& local);
   void copy_out(HatBuffer& buffer, std::vector<cl::Event>& events);
+  void record(const std::string& name, const cl::NDRange& global, const std::vector<HatArgument>& arguments,
+              const cl::NDRange& local);
+  void judge(const std::function<void()>& compare, const HatBuffer& buffer,
+             std::span<const std::byte> expected, std::optional<double> tolerance);
 
   Session& session_;
+  std::string source_;
+  std::optional<LaunchRecord> last_launch_;
+  bool inputs_verified_ = true;
   std::list<HatBuffer> buffers_;
   cl::CommandQueue queue_;
   cl::Program program_;

@@ -69,7 +69,7 @@ void test_hat_life(Session& session) {
       }
       expected[control.values[1] + cell] = neighbours == 3 || (neighbours == 2 && before[cell] != 0) ? -1 : 0;
     }
-    verify_equal(fmt::format("generation {}", generation + 1), grid.values, expected);
+    run.verify(fmt::format("generation {}", generation + 1), grid, expected);
     std::swap(control.values[0], control.values[1]);
   }
 }

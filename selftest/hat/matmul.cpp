@@ -31,15 +31,17 @@ constexpr auto rungs = std::to_array<Rung>({
     {"2d", "a work-item for each element", "matmul_2d.cl", RungShape::elements, 8},
     {"coalesced", "neighbours read neighbouring memory", "matmul_coalesced.cl", RungShape::elements, 4},
     {"local-tiles", "16 x 16 tiles in local memory", "matmul_local_tiles.cl", RungShape::tiles, 4},
-    {"register-tiles", "4 x 4 sums in private memory", "matmul_register_tiles.cl", RungShape::blocks, 1},
-    {"float4", "register tiles moved as float4", "matmul_float4.cl", RungShape::blocks, 1},
-    {"half", "register tiles in F16", "matmul_register_tiles.cl", RungShape::blocks, 1, true},
+    {"register-tiles", "4 x 4 sums in private memory", "matmul_register_tiles.cl", RungShape::blocks, 4},
+    {"float4", "register tiles moved as float4", "matmul_float4.cl", RungShape::blocks, 4},
+    {"half", "register tiles in F16", "matmul_register_tiles.cl", RungShape::blocks, 4, true},
 });
 
-std::size_t matrix_size(Session& session, const Rung& rung) {
-  const double affordable = device_pace(session) * by_level(session, 0.01, 1.0) / rung.effort;
+/// The largest size that takes a moment at `pace` multiply-adds a second.
+std::size_t matrix_size(const Session& session, const Rung& rung, double pace) {
+  const double affordable = pace * by_level(session, 0.01, 1.0);
   const std::size_t least = rung.shape == RungShape::blocks ? 64 : 32;
-  std::size_t size = 1024;
+  // A work-item a row leaves nearly all of a GPU idle.
+  std::size_t size = rung.shape == RungShape::rows ? by_level(session, 256, 1024) : 1024;
   while (size > least && std::pow(size, 3) > affordable) size /= 2;
   return size;
 }
@@ -75,9 +77,9 @@ void verify_matrix_product(Session& session, std::span<const float> a, std::span
   }
 }
 
-/// Multiplies once as HAT does, then times the kernel alone; calls  after each.
-void climb_rung(Session& session, HatRun& run, const Rung& rung, std::size_t size,
-                const std::vector<HatArgument>& arguments, const std::function<void()>& verify) {
+/// Multiplies once as HAT does, then times the kernel alone; verifies after each.
+Timing climb_rung(Session& session, HatRun& run, const Rung& rung, std::size_t size,
+                  const std::vector<HatArgument>& arguments, const std::function<void()>& verify) {
   const std::size_t side = rung.shape == RungShape::blocks ? size / 4 : size;
   const cl::NDRange global = rung.shape == RungShape::rows ? cl::NDRange(side) : cl::NDRange(side, side);
   const cl::NDRange local = rung.shape >= RungShape::tiles ? cl::NDRange(16, 16) : cl::NullRange;
@@ -92,34 +94,43 @@ void climb_rung(Session& session, HatRun& run, const Rung& rung, std::size_t siz
       measure_kernel(session, run.kernel("matmul"), global, local, {.budget = Seconds(0.02)});
   run.fetch(product);
   verify();
-  add_rate(session, rung.half ? "half" : "float", timing, 2 * std::pow(size, 3), "GFLOP/s",
-           fmt::format("{} x {}", size, size));
+  return timing;
 }
 
 // Whole numbers, small enough for every partial sum to be exact: below 2^24 in float and 2^11 in half.
 
-void test_float_rung(Session& session, const Rung& rung) {
-  HatRun run(session, {rung.file});
-  const std::size_t size = matrix_size(session, rung);
+Timing multiply_floats(Session& session, HatRun& run, const Rung& rung, std::size_t size) {
   const auto a = exact_floats(session, size * size, 4095, 1);
   const auto b = exact_floats(session, size * size, 4, 1);
   const auto c = run.padded(poisoned<float>(size * size));
-  climb_rung(session, run, rung, size,
-             {ro(run.padded(a)), ro(run.padded(b)), wo(c), static_cast<cl_int>(size)},
-             [&] { verify_matrix_product(session, a, b, c.values, size); });
+  return climb_rung(session, run, rung, size,
+                    {ro(run.padded(a)), ro(run.padded(b)), wo(c), static_cast<cl_int>(size)},
+                    [&] { verify_matrix_product(session, a, b, c.values, size); });
 }
 
-void test_half_rung(Session& session, const Rung& rung) {
-  require(session.traits.fp16, "cl_khr_fp16");
-  HatRun run(session, {"half_prelude.cl", rung.file});
-  const std::size_t size = matrix_size(session, rung);
+Timing multiply_halves(Session& session, HatRun& run, const Rung& rung, std::size_t size) {
   const auto a = exact_floats(session, size * size, 2, 1);
   const auto b = exact_floats(session, size * size, 1, 1);
   const auto c = run.array(poisoned<cl_half>(size * size));
-  climb_rung(session, run, rung, size,
-             {ro(run.array(narrow_to_halves(a))), ro(run.array(narrow_to_halves(b))), wo(c),
-              static_cast<cl_int>(size)},
-             [&] { verify_matrix_product(session, a, b, widen_halves(c.values), size); });
+  return climb_rung(session, run, rung, size,
+                    {ro(run.array(narrow_to_halves(a))), ro(run.array(narrow_to_halves(b))), wo(c),
+                     static_cast<cl_int>(size)},
+                    [&] { verify_matrix_product(session, a, b, widen_halves(c.values), size); });
+}
+
+void test_rung(Session& session, const Rung& rung) {
+  require(!rung.half || session.traits.fp16, "cl_khr_fp16");
+  HatRun run = rung.half ? HatRun(session, {"half_prelude.cl", rung.file}) : HatRun(session, {rung.file});
+  for (std::size_t size = matrix_size(session, rung, device_pace(session) / rung.effort);;) {
+    const Timing timing = (rung.half ? multiply_halves : multiply_floats)(session, run, rung, size);
+    // A GPU's pace, gauged beside other tests, can be far too low. A CPU would compile again for a new size.
+    const std::size_t fitting = matrix_size(session, rung, std::pow(size, 3) / timing.median.count());
+    if (session.traits.is_cpu || fitting <= size) {
+      return add_rate(session, rung.half ? "half" : "float", timing, 2 * std::pow(size, 3), "GFLOP/s",
+                      fmt::format("{} x {}", size, size));
+    }
+    size = fitting;
+  }
 }
 
 }  // namespace
@@ -131,9 +142,8 @@ std::vector<TestCase> hat_matmul_tests() {
                   .description = fmt::format("HAT: matrix multiply, {}", rung.description),
                   .cost = 2,
                   .timed = true};
-    if (rung.half) info.feature = "fp16";
-    tests.push_back(
-        {info, [&rung](Session& session) { (rung.half ? test_half_rung : test_float_rung)(session, rung); }});
+    if (rung.half) info.feature = "half precision";
+    tests.push_back({info, [&rung](Session& session) { test_rung(session, rung); }});
   }
   return tests;
 }

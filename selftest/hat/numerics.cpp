@@ -10,16 +10,6 @@
 namespace hat {
 namespace {
 
-void verify_bounded(std::string_view what, std::span<const float> actual,
-                    const std::vector<Bounded>& expected) {
-  std::vector<float> accepted(expected.size());
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    const bool within = std::abs(actual[i] - expected[i].value) <= expected[i].error;
-    accepted[i] = within ? actual[i] : static_cast<float>(expected[i].value);
-  }
-  verify_equal(what, actual, accepted);
-}
-
 Bounded cumulative_normal(Bounded x) {
   const Bounded t = 1 / (1 + 0.2316419F * Bounded(std::abs(x.value), x.error));
   const Bounded series =
@@ -56,8 +46,8 @@ void test_hat_black_scholes(Session& session) {
     call_prices.push_back(spot * cumulative_normal(d1) - discounted * cumulative_normal(d1 - spread));
     put_prices.push_back(call_prices.back() + discounted - spot);
   }
-  verify_bounded("the call prices", calls.values, call_prices);
-  verify_bounded("the put prices", puts.values, put_prices);
+  run.verify("the call prices", calls, call_prices);
+  run.verify("the put prices", puts, put_prices);
 }
 
 void test_hat_nbody(Session& session) {
@@ -84,7 +74,7 @@ void test_hat_nbody(Session& session) {
       expected[self + axis] = bodies[self + axis] + expected[self + 3 + axis] * dt;
     }
   }
-  verify_bounded("the positions and velocities", after.values, expected);
+  run.verify("the positions and velocities", after, expected);
 }
 
 void test_hat_dft(Session& session) {
@@ -111,7 +101,7 @@ void test_hat_dft(Session& session) {
     }
     expected.insert(expected.end(), {real, imag});
   }
-  verify_bounded("the spectrum", spectrum.values, expected);
+  run.verify("the spectrum", spectrum, expected);
 }
 
 constexpr std::size_t attention_block = 32;
@@ -163,7 +153,7 @@ void test_hat_attention(Session& session) {
     const auto attended = attend(scores, values, width);
     expected.insert(expected.end(), attended.begin(), attended.end());
   }
-  verify_bounded("the attention output", output.values, expected);
+  run.verify("the attention output", output, expected);
 }
 
 }  // namespace

@@ -13,8 +13,4 @@ std::vector<TestCase> hat_tests() {
   return tests;
 }
 
-Commands build_commands() {
-  return {};
-}
-
 }  // namespace hat

@@ -43,7 +43,7 @@ void test_hat_struct_array(Session& session) {
     }
   }
   copy_patches();
-  verify_equal("the patches, as 64-bit words", table.values, words);
+  run.verify("the patches, as 64-bit words", table, words);
 }
 
 void test_hat_vector_types(Session& session) {
@@ -60,7 +60,7 @@ void test_hat_vector_types(Session& session) {
                     {u[0] * v[0] + u[3], u[1] * v[1] + u[2] - u[0], u[2] * v[2] + v[1], u[3] * v[3] + v[0],
                      u[1] * 2, u[2] * v[3], v[1] - u[0], v[2] - u[1], v[3] - 1});
   }
-  verify_equal("the vectors' lanes", output.values, expected);
+  run.verify("the vectors' lanes", output, expected);
 }
 
 void test_hat_half(Session& session) {
@@ -104,7 +104,7 @@ void test_hat_bfloat16(Session& session) {
   for (std::size_t i = 0; i < bits.size(); ++i) {
     bits[i] = bfloat16_bits(round_to_bfloat16(factors[i]) * round_to_bfloat16(inputs[i]));
   }
-  verify_equal("the products' bits", numbers.values, bits);
+  run.verify("the products' bits", numbers, bits);
 }
 
 }  // namespace
@@ -113,7 +113,7 @@ std::vector<TestCase> hat_type_tests() {
   return {
       {{"hat.struct-array", "HAT: an array of nested, padded structs"}, test_hat_struct_array},
       {{"hat.vector-types", "HAT: float2, float3 and float4 at unaligned addresses"}, test_hat_vector_types},
-      {{"hat.half", "HAT: F16 arithmetic and conversion", Level::standard, "fp16"}, test_hat_half},
+      {{"hat.half", "HAT: F16 arithmetic and conversion", Level::standard, "half precision"}, test_hat_half},
       {{"hat.bfloat16", "HAT: BF16 in software"}, test_hat_bfloat16},
   };
 }

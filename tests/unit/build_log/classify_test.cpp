@@ -78,6 +78,10 @@ TEST(Classify, KnowsEachPhrase) {
       {"error: Unknown attribute kind (86) (Producer: 'LLVM16.0.6' Reader: 'LLVM 15.0.6')", "driver.damaged"},
       {"error: PCH file built from a different branch ((a)) than the compiler ((b))", "driver.damaged"},
       {"error: unable to execute command: Executable \"ld\" doesn't exist!", "compiler.linker-missing"},
+      {"getKernelLibrary(cl_device_id, PoclLLVMContextData*): Assertion `lib != NULL' failed.",
+       "driver.damaged"},
+      {"ptxas error   : Entry function 'k' uses too much shared data (0x61a84 bytes)",
+       "source.unsupported-feature"},
       {"Final linking of kernel k failed.", "compiler.linker-missing"},
       {"error: unknown target CPU 'generic'", "compiler.broken"},
       {"Could not create top directory (/x) for cache.", "driver.cache-unusable"},
@@ -126,8 +130,8 @@ TEST(Classify, ADamagedRuntimeHidesTheErrorsThatFollowFromIt) {
       "1:1:1: error: expected ';' after expression\n1:2:1: error: use of undeclared identifier 'id'\n"
       "1:3:1: error: use of undeclared identifier 'size_t'\n");
   const auto summary = reader.finish();
-  ASSERT_EQ(summary.findings.size(), 1U);
-  EXPECT_EQ(summary.findings[0].code, "compiler.builtins-missing");
+  ASSERT_EQ(summary.causes.size(), 1U);
+  EXPECT_EQ(summary.causes[0].finding.code, "compiler.builtins-missing");
   EXPECT_EQ(summary.error_count, 3U);
 }
 
@@ -148,7 +152,7 @@ TEST(Classify, AnyMixOfFragmentsIsSafeAndBounded) {
     reader.add_text(fmt::to_string(fmt::join(*rc::gen::container<std::vector<std::string>>(fragment), "")));
     const auto summary = reader.finish();
     RC_ASSERT(summary.first_errors.size() <= 5U);
-    RC_ASSERT(summary.failed || summary.findings.empty());
+    RC_ASSERT(summary.failed || summary.causes.empty());
   }));
 }
 

@@ -1,0 +1,146 @@
+"""hattest build on real compilers, and hattest explain on the logs that they write."""
+
+import pytest
+from machine import ROOT
+
+DUMP = ROOT / "tests/data/hat/two_kernels.txt"
+PRELUDE = """#define HAT_OPENCL
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#define HAT_KERNEL __kernel
+typedef struct F16Impl_s { half value; } F16Impl_t;
+typedef struct F16Array_s { int length; F16Impl_t array[1]; } F16Array_t;
+"""
+GOOD = "__kernel void fill(__global float* out, __local int* scratch, const uint n) { out[0] = n; }\n"
+
+
+def kernel(body, name="k"):
+    return f"HAT_KERNEL void {name}(__global int* a, __global F16Array_t* h){{\n  {body}\n}}\n"
+
+
+# A HAT user's mistake, its finding, and what the advice must mention.
+MISTAKES = {
+    "helper without @Reflect": (kernel("a[0] = squareit(a[1]);"), "source.undefined-function", "@Reflect"),
+    "kernel of the same name": (kernel("a[0] = 1;") * 2, "source.redefinition", "inline"),
+    "F16 converted in place": (
+        kernel("a[0] = (float)&h->array[0]->value;"),
+        "source.error",
+        "variable first",
+    ),
+    "local array in a block": (
+        kernel("if (a[0]) { __local int t[4]; }"),
+        "source.error",
+        "top of the kernel",
+    ),
+    "unsigned id": (kernel("a[0] = min(get_global_id(0), a[1]);"), "source.error", "int variable"),
+}
+
+
+def build(machine, source, *arguments):
+    (machine.folder / "k.cl").write_text(source)
+    return machine.hattest("build", "k.cl", *arguments)
+
+
+def explain_its_log(machine, run, id):
+    """As HAT prints it."""
+    log = run.results[id]["build_log"]
+    return machine.hattest("explain", "-", stdin=f"buildStatus =failed\nlogLen = {len(log)} log  = {log}")
+
+
+@pytest.mark.parametrize("name", ["intel", "rusticl", "oclgrind", "pocl"])
+def test_each_mistake_has_its_finding_from_the_source_and_from_the_log_alone(machine, name):
+    run = build(machine.add(name), "".join(PRELUDE + source for source, _, _ in MISTAKES.values()))
+    assert run.code == 1 and run.device["verdict"] == "ready", run
+    assert len(run.results) == len(MISTAKES)
+    for (id, test), (_, code, advice) in zip(run.results.items(), MISTAKES.values()):
+        for finding in (test["findings"][0], explain_its_log(machine, run, id).report["findings"][0]):
+            assert finding["code"] == code and advice in finding["fix"], test["build_log"]
+
+
+def test_half_on_a_device_without_it_names_those_that_have_it(machine):
+    machine.add("rusticl", "intel")
+    run = build(machine, PRELUDE + kernel("half x = h->array[0].value; h->array[1].value = x + x;"))
+    finding = run.finding("source.unsupported-feature")
+    assert "cl_khr_fp16" in finding["summary"] and f"-p {1 - finding['platform']} -d 0" in finding["fix"]
+    assert [device["verdict"] for device in run.devices] == ["ready", "ready"]
+
+
+def test_a_dump_is_split_and_errors_point_into_it(machine):
+    run = machine.add("rusticl").hattest("build", DUMP)
+    good, bad = run.results.values()
+    (listed,) = good["details"]["kernels"]
+    assert listed["name"] == "doubleAll" and listed["largest_work_group"] > 0
+    assert listed["arguments"] == ["__global S32Array_t* numbers", "int count"]
+    assert listed["local_memory"] >= 1024
+    assert "two_kernels.txt:39:37:" in bad["message"] and "= cube(numbers" in bad["message"]
+    assert run.code == 1 and run.codes("error") == ["source.undefined-function"]
+
+
+@pytest.mark.parametrize("name", ["intel", "oclgrind", "pocl"])
+def test_good_source_is_described(machine, name):
+    run = build(machine.add(name), GOOD.replace("= n", "= N"), "--options", "-DN=4 -cl-mad-enable")
+    assert run.code == 0, run
+    assert "fill(__global float* out, __local int* scratch, uint n)" in run.out.replace("const ", "")
+
+
+@pytest.mark.parametrize("name", ["intel", "rusticl", "oclgrind", "pocl"])
+def test_a_function_that_is_only_declared_does_not_link(machine, name):
+    run = build(machine.add(name), "int f(int);\n__kernel void k(__global int* a) { a[0] = f(a[1]); }")
+    assert run.codes("error") == ["source.undefined-function"] and run.device["verdict"] == "ready", run
+
+
+@pytest.mark.parametrize(
+    "source, options, code",
+    [
+        ("__kernel void k() { int x = 1 }", "", "source.error"),
+        ("#undef M_PI_F\n__kernel void k(__global float* a) { a[0] = M_PI_F; }", "", "source.error"),
+        ("#error unknown target CPU", "", "source.error"),
+        ('#include "nowhere/opencl-c.h"', "", "source.error"),
+        ("__kernel void k(__global float* a) { a[0] = sqrtf(a[1]); }", "", "source.undefined-function"),
+        ("__kernel void k(__global int* a) { a[0] = work_group_all(1); }", "", "source.unsupported-feature"),
+        (GOOD, "-no-such-option", "source.error"),
+        (GOOD, "-Dvoid=oops", "source.error"),
+    ],
+)
+def test_bad_source_never_breaks_a_healthy_device(machine, source, options, code):
+    run = build(machine.add("rusticl"), source, f"--options={options} ")
+    assert (run.code, run.codes("error"), run.device["verdict"]) == (1, [code], "ready"), run
+
+
+def test_a_header_beside_the_file_is_found(machine):
+    (machine.folder / "src").mkdir()
+    (machine.folder / "src/fill.h").write_text(GOOD)
+    (machine.folder / "src/k.cl").write_text('#include "fill.h"\n')
+    assert machine.add("rusticl").hattest("build", "src/k.cl").code == 0
+
+
+def test_a_damaged_runtime_is_not_blamed_on_the_source(machine):
+    prefix = machine.copy_pocl()
+    (prefix / "share/pocl/include/opencl-c-base.h").write_text("")
+    run = build(machine, "__kernel void k(__global int* a) { a[0] = missing(get_global_id(0)); }")
+    assert run.code == 1 and run.device["verdict"] == "broken"
+    assert "compiler.builtins-missing" in run.codes() and not any(
+        c.startswith("source.") for c in run.codes()
+    )
+    assert "the runtime is at fault" in run.out
+    assert explain_its_log(machine, run, "kernel.check").codes() == ["compiler.builtins-missing"]
+
+
+def test_a_runtime_that_lost_one_built_in_is_at_fault(machine):
+    machine.add_miscompiling("#undef M_PI_F", "rusticl")
+    run = build(machine, "__kernel void k(__global float* a) { a[0] = M_PI_F; }")
+    assert run.codes("error") == ["compiler.builtins-missing"] and run.device["verdict"] == "broken"
+
+
+def test_an_unselected_device_gives_a_second_opinion(machine):
+    machine.add("oclgrind").add_faulty("replace", "rusticl", HAT_FAULT_FROM="= n;", HAT_FAULT_TO="= n")
+    platforms = machine.hatinfo("--list").report["platforms"]
+    faulty = next(p["index"] for p in platforms if p["name"] == "rusticl")
+    run = build(machine, GOOD, "-p", faulty)
+    assert run.codes("error") == ["build.unexplained"]
+    assert f"builds on -p {1 - faulty} -d 0" in run.finding("build.unexplained")["evidence"]
+
+
+@pytest.mark.parametrize("content, reason", [(" \n", "empty"), ("ELF\0\0\0\1", "not text")])
+def test_what_is_no_source_is_refused(machine, content, reason):
+    run = build(machine, content)
+    assert run.code == 2 and reason in run.err
