@@ -127,7 +127,10 @@ std::vector<Finding> blame_for_build(const TestResult& test, const LogSummary& l
 
 void assign_build_blame(TestResult& test, const UserProgram& program, const Device& device,
                         const Report& report, const OtherBuilds& others) {
-  if (test.status != Status::fail) {
+  const LogSummary log = read_build_log(test, program);
+  // Oclgrind names a function that the source lacks, and then dies of it.
+  const bool lacks_function = !log.causes.empty() && log.causes.front().cause == Cause::undefined_function;
+  if (test.status != Status::fail && !lacks_function) {
     // No source may make a compiler crash or hang, but other programs still build.
     test.feature = this_source_feature;
     return;
@@ -138,7 +141,6 @@ void assign_build_blame(TestResult& test, const UserProgram& program, const Devi
     return;
   }
   if (!test.details.is_object()) test.details = Json::object();
-  const LogSummary log = read_build_log(test, program);
   const bool control_builds = test.details.value("control_builds", true);
   auto findings = control_builds ? blame_for_build(test, log, program, device, report, others)
                                  : std::vector{blame_for_control(test, program)};
@@ -156,7 +158,7 @@ void assign_build_blame(TestResult& test, const UserProgram& program, const Devi
   }
   test.findings = std::move(findings);
 
-  if (log.error_count == 0 || !control_builds) return;
+  if (log.error_count == 0 || !control_builds || !test.build_log) return;
   test.message = fmt::format("does not build: {} ({})", count_of(log.error_count, "error"),
                              test.error.value_or("no error code"));
   for (const auto& error : log.first_errors) test.message += "\n" + error_with_source(error, program);

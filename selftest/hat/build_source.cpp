@@ -54,9 +54,6 @@ class BuiltProgram {
     check(clCreateKernelsInProgram(program_(), 0, nullptr, &count), "clCreateKernelsInProgram");
     std::vector<cl::Kernel> kernels;
     if (count > 0) program_.createKernels(&kernels);
-    // Oclgrind reports success, and gives a null kernel for one that does not link.
-    for (const auto& kernel : kernels)
-      check(kernel() == nullptr ? CL_INVALID_KERNEL : CL_SUCCESS, "clCreateKernelsInProgram");
     // PoCL links a kernel at its first launch, or when it is asked for the binary.
     announce("clGetProgramInfo (linking the binary)");
     if (count > 0) program_.getInfo<CL_PROGRAM_BINARIES>();

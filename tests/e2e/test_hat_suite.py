@@ -62,6 +62,15 @@ def test_that_check_sees_a_missing_barrier(machine):
     assert "data race" in reports[0] and run.failed == ["hat.local-array"]
 
 
+def test_that_check_sees_a_stray_read(machine):
+    machine.add_faulty(
+        "replace", "oclgrind", HAT_FAULT_FROM="= numbers->array[", HAT_FAULT_TO="= numbers->array[1 + "
+    )
+    with oclgrind_reports(machine) as reports:
+        run_suite(machine, "hat.squares")
+    assert "Invalid read" in reports[0]
+
+
 def test_every_test_fails_when_ids_are_wrong_and_reproducers_show_it(machine):
     machine.add_faulty("replace", "intel", HAT_FAULT_FROM="_id(0))\n", HAT_FAULT_TO="_id(0) & ~1)\n")
     run = machine.hattest("--filter", "hat.*", "--reproducers", "wrong")
