@@ -82,6 +82,12 @@ std::vector<const Registration*> registrations_of(const Installation& installati
   return found;
 }
 
+bool is_fatally_blank(const Installation& installation, const Registration& registration) {
+  const auto dies = [](const Driver& driver) { return driver.alone.incident.has_value(); };
+  return registration.read_as == "" && !installation.application.platforms &&
+         std::ranges::none_of(installation.drivers, dies);
+}
+
 std::string where_registered(const Installation& installation, const Driver& driver) {
   std::vector<std::string_view> sources;
   for (const auto* registration : registrations_of(installation, driver))
@@ -101,6 +107,7 @@ std::string list_edit_command(const Installation& installation, const std::strin
   std::vector<std::string_view> items;
   if (value != installation.variables.end()) items = split(value->second, ":");
   if (const auto found = std::ranges::find(items, item); found != items.end()) *found = replacement;
+  if (variable == "LD_LIBRARY_PATH") std::erase(items, item);
   std::erase(items, "");
   if (items.empty()) return "unset " + variable;
   return fmt::format("export {}={}", variable, shell_word(fmt::to_string(fmt::join(items, ":"))));
@@ -159,12 +166,13 @@ std::string reinstall_step(const Report& report, const Driver& driver) {
 
   const KnownRuntime* runtime = runtime_of(driver.library);
   const auto title = runtime != nullptr ? runtime->title : "this driver";
-  if (const auto need = need_for(runtime); need && driver.path.empty()) {
-    return step(fmt::format("Install {}", title), install_command(report.host.distribution, *need));
+  if (const auto need = need_for(runtime);
+      need && (driver.path.empty() || driver.path.starts_with("/usr/lib"))) {
+    return step(fmt::format("Install {} again", title), install_command(report.host.distribution, *need));
   }
   if (driver.path.empty()) return fmt::format("Install {} again.", title);
-  return fmt::format("Remove this copy of {} (in {}) completely, then install one version of it.", title,
-                     fs::path(driver.path).parent_path().string());
+  return fmt::format("Uninstall every copy of {}, this one included ({}), then install one version of it.",
+                     title, driver.path);
 }
 
 }  // namespace hat

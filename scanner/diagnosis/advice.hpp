@@ -23,6 +23,9 @@ const Driver* driver_of(const Installation& installation, const Platform& platfo
 const Driver* working_candidate(const Installation& installation, const std::string& path);
 /// Those through which the loader gets to a driver.
 std::vector<const Registration*> registrations_of(const Installation& installation, const Driver& driver);
+/// Whether a registration without a name is what kills applications: dlopen("") gives the program itself, in
+/// which the loader finds its own entry points.
+bool is_fatally_blank(const Installation& installation, const Registration& registration);
 /// "Registered in /etc/OpenCL/vendors/pocl.icd."
 std::string where_registered(const Installation& installation, const Driver& driver);
 /// "Loaded alone, it gives NVIDIA CUDA with 1 device."

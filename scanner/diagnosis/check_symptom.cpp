@@ -106,6 +106,9 @@ void refine_check_symptom(const Report& report, const Driver& driver, const Test
         "It uses an instruction that this processor lacks. Install a version of it that supports the "
         "processor.";
   }
+  if (finding.code == "driver.crash" && driver.ladder.size() == 1 && !contains(check.message, "SIGILL")) {
+    finding.fix = reinstall_step(report, driver);  // No released driver dies on an empty kernel.
+  }
   finding.evidence = lines({finding.evidence, ladder_line(driver.ladder)});
 }
 

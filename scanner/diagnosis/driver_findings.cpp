@@ -1,6 +1,7 @@
 #include "scanner/diagnosis/driver_findings.hpp"
 
 #include "scanner/base/text.hpp"
+#include "scanner/build_log/classify.hpp"
 #include "scanner/diagnosis/advice.hpp"
 #include "scanner/diagnosis/packages.hpp"
 #include "scanner/diagnosis/root_cause.hpp"
@@ -36,6 +37,7 @@ bool lacks_its_gpu(const Report& report, const Driver& driver) {
   const KnownRuntime* runtime = runtime_of(driver.path);
   if (runtime == nullptr) return false;
   if (runtime->often_empty) {
+    if (is_opted_in(*runtime, report.installation.variables)) return false;
     return !driver.remedy ||
            (driver.remedy->kind == RemedyKind::opt_in &&
             (driver.remedy->set.contains("LP_CL") || driver.remedy->set.begin()->second == "llvmpipe"));
@@ -108,15 +110,17 @@ Symptom load_symptom(const Report& report, const Driver& driver, const LoadFailu
                    : harmless ? Severity::note
                               : severity_of_loss(report),
        .summary = fmt::format("The registered driver {} {}{}.", driver.library, failure.reason, consequence),
-       .evidence =
-           lines({where_registered(installation, driver), driver.remedy ? "It " + failure.reason + "." : "",
-                  failure.evidence, fatal ? driver.alone.incident->ending : ""}),
+       .evidence = lines({where_registered(installation, driver),
+                          driver.remedy && driver.damage.empty() ? "It " + failure.reason + "." : "",
+                          failure.evidence, fatal ? driver.alone.incident->ending : ""}),
        .fix = load_fix(report, driver, failure)},
       failure.fault == LoadFault::no_platform ? "offers no platform" : "cannot be loaded"};
 }
 
 Symptom empty_symptom(const Report& report, const Driver& driver, const SeenPlatform& seen) {
-  const bool expected = lacks_its_gpu(report, driver);
+  const auto logged = classify_log(driver.alone.output);
+  const bool lost_library = logged && logged->code == "compiler.builtins-missing";
+  const bool expected = !lost_library && lacks_its_gpu(report, driver);
   Finding finding{.code = "driver.no-devices",
                   .severity = expected ? Severity::note : severity_of_loss(report),
                   .summary = fmt::format("The platform {} has no device{}.", seen.name,
@@ -126,7 +130,18 @@ Symptom empty_symptom(const Report& report, const Driver& driver, const SeenPlat
                                      first_lines(driver.alone.output, 6)})};
   if (!driver.platforms.empty()) finding.platform = driver.platforms.front();
   const KnownRuntime* runtime = runtime_of(driver.path);
-  if (expected) {
+  if (runtime != nullptr && runtime->often_empty && !expected) {
+    if (lost_library)
+      finding.summary = fmt::format(
+          "The platform {} has no device: it cannot load libclc, its built-in functions.", seen.name);
+    finding.fix = step(
+        lost_library ? "Install it"
+                     : "Check that Mesa supports this GPU. If it does, its built-in functions may be lost",
+        install_command(report.host.distribution, Need::libclc));
+  } else if (logged && logged->code.starts_with("driver.")) {
+    finding = {logged->code,    finding.severity, finding.platform, {},
+               logged->summary, finding.evidence, logged->fix};
+  } else if (expected) {
     finding.fix = has_usable_device(report)
                       ? "Nothing is needed, unless you expect a device from it."
                       : step("Install your GPU's OpenCL runtime, or PoCL to compute on the processor",

@@ -71,6 +71,11 @@ Finding conflict_finding(const Report& report, const Driver& driver, const Confl
   } else if (other != installation.drivers.end()) {
     finding.fix =
         step("Keep only one of the two. To keep " + driver.library, disable_command(installation, *other));
+  } else if (!installation.application.has_platforms()) {
+    finding.code = "loader.shadowed";
+    finding.summary = fmt::format("The driver {} works, but the loader {} does not get to it.",
+                                  driver.library, installation.loader.path);
+    finding.fix = "Check the loader's variables, which this report lists, or use your distribution's loader.";
   } else {
     finding.fix = "Register only the drivers that you need. No single other driver was seen to cause it.";
   }
@@ -98,7 +103,9 @@ Finding unexplained_finding(const Report& report, const Incident& incident) {
 std::vector<Finding> incident_findings(const Report& report) {
   const Installation& installation = report.installation;
   std::vector<Finding> findings;
-  bool explained = false;
+  bool explained = std::ranges::any_of(installation.registrations, [&](const Registration& registration) {
+    return is_fatally_blank(installation, registration);
+  });
   for (const auto& driver : installation.drivers) {
     for (const auto& conflict : driver.conflicts) {
       findings.push_back(conflict_finding(report, driver, conflict));

@@ -124,7 +124,9 @@ std::optional<Finding> hidden_drivers_finding(const Report& report) {
   if (loader.vendors_variable) {
     finding.summary =
         fmt::format("{} hides drivers that are registered elsewhere.", *loader.vendors_variable);
-    finding.evidence = lines({*loader.vendors_variable + "=" + shell_word(loader.vendors), evidence});
+    finding.evidence = lines({*loader.vendors_variable + "=" + shell_word(loader.vendors) +
+                                  (loader.vendors_flaw ? ", which " + *loader.vendors_flaw : ""),
+                              evidence});
   } else {
     finding.summary =
         fmt::format("The loader {} reads only {}, and misses drivers that are registered elsewhere.",

@@ -23,6 +23,12 @@ Finding misread_finding(const Report& report, const Registration& registration) 
       .code = "icd.malformed",
       .severity = severity_of_loss(report),
       .summary = fmt::format("{} {}, so the loader silently skips it.", registration.source, flaw)};
+  if (is_fatally_blank(installation, registration)) {
+    finding.severity = Severity::error;
+    finding.summary =
+        fmt::format("{} {}, which makes the loader call itself and stops every OpenCL application.",
+                    registration.source, flaw);
+  }
   if (registration.read_as) {
     const std::string shown =
         replace_all(printable_line(*registration.read_as), "\xef\xbb\xbf", "\\xef\\xbb\\xbf");
@@ -99,9 +105,8 @@ std::optional<Finding> none_finding(const Report& report) {
   };
   if (flaw.ends_with("by this user")) {
     finding.fix = step("Let everyone read it", "sudo chmod -R a+rX " + shell_word(loader.vendors));
-  } else if (contains(flaw, "slash")) {
-    finding.fix = step("Add it", "export OCL_ICD_VENDORS=" + shell_word(loader.vendors + "/"));
   } else if (std::ranges::any_of(installation.candidates, works)) {
+    if (contains(flaw, "slash")) return std::nullopt;  // The registrations are there, and are hidden.
     finding.fix = "A driver on this machine works: the other findings say how to make the loader use it.";
   } else {
     finding.fix = step("Install your GPU's OpenCL runtime, or PoCL to compute on the processor",
@@ -120,9 +125,10 @@ std::optional<Finding> repeated_finding(const Installation& installation, const 
   const bool doubled = driver.platforms.size() > driver.alone.platforms->size();
   Finding finding{.code = "icd.duplicate",
                   .severity = doubled ? Severity::warning : Severity::note,
-                  .summary = fmt::format("The driver {} is registered {} times{}.", driver.path, all.size(),
+                  .summary = fmt::format("The driver {} is registered {}{}.", driver.path,
+                                         all.size() == 2 ? "twice" : count_of(all.size(), "time"),
                                          doubled ? ", so applications see each of its devices as several"
-                                                 : ", which this loader takes as once")};
+                                                 : ", and this loader loads it once")};
   std::string commands;
   for (const Registration* each : all) {
     finding.evidence = lines({finding.evidence, each->source + ": " + each->library});

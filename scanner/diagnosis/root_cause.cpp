@@ -28,6 +28,13 @@ void apply_remedy(const Installation& installation, const Remedy& remedy, std::s
                   Finding& finding) {
   if (remedy.set.empty()) return blame_variables(installation, remedy, subject, finding);
   const auto& [name, value] = *remedy.set.begin();
+  if (remedy.kind == RemedyKind::drop_folder) {
+    finding.summary =
+        fmt::format("{} because of a library in {}, a folder of {}.", subject, remedy.detail, name);
+    finding.evidence = lines({finding.evidence, "It was seen to work without that folder."});
+    finding.fix = step("Take it out of the path", list_edit_command(installation, name, remedy.detail));
+    return;
+  }
   std::string setting = name + "=" + shell_word(value);
   std::string seen = fmt::format("It was seen to work with {}.", setting);
   if (remedy.kind == RemedyKind::cache) {
@@ -78,7 +85,7 @@ Finding damage_finding(const Report& report, const Driver& driver, const Symptom
 
 std::vector<Finding> with_root_cause(const Report& report, const Driver& driver, Symptom symptom) {
   Finding& finding = symptom.finding;
-  if (driver.remedy) {
+  if (driver.remedy && driver.damage.empty()) {
     if (finding.code == "driver.damaged") finding.code = "compiler.broken";
     apply_remedy(report.installation, *driver.remedy,
                  fmt::format("The driver {} {}", driver.library, symptom.clause), finding);
@@ -86,6 +93,10 @@ std::vector<Finding> with_root_cause(const Report& report, const Driver& driver,
   }
   if (driver.damage.empty()) return {finding};
   Finding damaged = damage_finding(report, driver, symptom);
+  if (driver.remedy) {
+    damaged.fix = step("It was seen to work without a folder of the library path",
+                       list_edit_command(report.installation, "LD_LIBRARY_PATH", driver.remedy->detail));
+  }
   if (!finding.code.starts_with("compiler.") && !finding.code.starts_with("icd.")) {
     damaged.evidence = lines({damaged.evidence, finding.evidence});
     return {damaged};

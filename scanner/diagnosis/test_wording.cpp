@@ -32,7 +32,7 @@ constexpr auto test_wordings = std::to_array<TestWording>({
      "Undo any overclocking, check the cooling, and run again. If it persists with another driver, the "
      "hardware is "
      "faulty."},
-    {"device.context-failed", "{device}", "is listed, but cannot be opened for work",
+    {"device.context-failed", "{device}", "cannot create a context and a queue",
      "Check that no other program holds the device exclusively, and that it has free memory. After a driver "
      "update "
      "or a resume, reboot. Otherwise reinstall the driver."},

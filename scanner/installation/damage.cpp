@@ -15,11 +15,28 @@
 namespace hat {
 namespace {
 
+void complete_sets(const fs::path& folder, std::string_view sets, std::vector<Damage>& damage) {
+  std::set<std::string> codes;
+  std::vector<std::string_view> in_use;
+  for (const auto pattern : split(sets)) {
+    const auto found = expand_wildcards(folder / pattern);
+    for (const auto& path : found) codes.insert(path.filename().string().substr(pattern.find('?'), 2));
+    if (!found.empty()) in_use.push_back(pattern);
+  }
+  for (const auto pattern : in_use) {
+    for (const auto& code : codes) {
+      const fs::path path = folder / replace_all(pattern, "??", code);
+      if (real_path(path).empty()) damage.push_back({DamageKind::broken, path.string(), "is missing"});
+    }
+  }
+}
+
 /// The files of KnownRuntime::parts. Those that it cannot do without, and lacks, go to `damage`.
 std::vector<fs::path> parts_of(const fs::path& library, std::vector<Damage>& damage) {
   std::vector<fs::path> parts;
   const KnownRuntime* runtime = runtime_of(library.string());
   if (runtime == nullptr) return parts;
+  complete_sets(library.parent_path(), runtime->sets, damage);
   for (auto layouts : split(runtime->parts)) {
     const bool required = layouts.starts_with('!');
     layouts.remove_prefix(required ? 1 : 0);
@@ -49,6 +66,8 @@ std::optional<Damage> inspect_part(const fs::path& path, int llvm) {
   if (!start) return std::nullopt;
   if (start->empty()) return broken("is empty");
   if (contains(path.filename().string(), ".so")) return broken(read_elf(path).defect);
+  if (path.extension() == ".o" && *start != "\177ELF") return broken("is not an object file");
+  if (path.extension() == ".pch" && *start != "CPCH") return broken("is not a precompiled header");
   if (path.extension() == ".spv" && *start != "\x03\x02\x23\x07") return broken("is not SPIR-V");
   if (path.extension() != ".bc" && path.extension() != ".rtl") return std::nullopt;
   const Bitcode bitcode = read_bitcode(path);

@@ -17,8 +17,10 @@ void read_loader_strings(Loader& loader) {
   if (contains(bytes, "OCL Icd free software")) loader.kind = LoaderKind::ocl_icd;
   loader.default_vendors = system_vendors;
   if (const auto at = bytes.find("/OpenCL/vendors"); at != std::string::npos) {
-    const std::string text = &bytes[bytes.rfind('\0', at) + 1];
-    if (text.starts_with('/')) loader.default_vendors = text;
+    // It may be the first string of its section, right after machine code.
+    std::size_t start = at;
+    while (start > 0 && bytes[start - 1] >= ' ' && bytes[start - 1] <= '~') --start;
+    loader.default_vendors = &bytes[bytes.find('/', start)];
   }
 }
 

@@ -73,10 +73,12 @@ void compare_packages(const std::vector<LoadedFile>& files, const char* family, 
 }  // namespace
 
 int loaded_llvm(const std::vector<LoadedFile>& files) {
+  int newest = 0;
   for (const auto& file : files) {
-    if (matches_any(llvm_libraries, file.path)) return std::atoi(release_in(file.path, true).c_str());
+    if (matches_any(llvm_libraries, file.path))
+      newest = std::max(newest, std::atoi(release_in(file.path, true).c_str()));
   }
-  return 0;
+  return newest;
 }
 
 std::vector<Damage> mixed_parts(const std::string& library, const std::vector<LoadedFile>& files) {

@@ -149,11 +149,11 @@ Registration read_registration(const fs::path& file, LoaderKind kind) {
   }
   const auto meant = meant_library(file);
   if (!meant) return misread("is far too long for the name of a library");
-  if (meant->empty()) return misread(bytes->empty() ? "is empty" : "names no library");
   registration.library = *meant;
   const std::string read_as = name_as_read(*bytes, kind);
-  if (read_as == *meant) return registration;
+  if (read_as == *meant && !meant->empty()) return registration;
   registration.read_as = read_as;
+  if (meant->empty()) return misread(bytes->empty() ? "is empty" : "names no library");
   return misread(flaw_of(*bytes, read_as, *meant));
 }
 

@@ -33,8 +33,10 @@ constexpr std::array runtime_table{
                  .title = "Intel's CPU runtime",
                  .soname = "libintelocl.so",
                  .folders = "/opt/intel/oneapi/compiler/*/lib /opt/intel/oneapi/compiler/*/linux/lib/x64",
-                 .parts = "!clbltfnshared.rtl !cllibrary.rtl clbltfn*.rtl cllibrary*.o cl.cfg "
-                          "lib*ocl_svml_*.so __ocl_svml_*.so libcommon_clang.so.*"},
+                 .parts =
+                     "!clbltfnshared.rtl !cllibrary.rtl !clbltfn??.rtl !cllibrary??.o !*ocl_svml_*.so cl.cfg "
+                     "libcommon_clang.so.*",
+                 .sets = "clbltfn??.rtl cllibrary??.o libocl_svml_??.so __ocl_svml_??.so"},
     KnownRuntime{.name = "pocl",
                  .title = "PoCL",
                  .soname = "libpocl.so.2",
@@ -46,7 +48,8 @@ constexpr std::array runtime_table{
     KnownRuntime{.name = "rusticl",
                  .title = "Mesa's rusticl",
                  .soname = "libRusticlOpenCL.so.1",
-                 .parts = "/usr/lib*/clc/spirv64-mesa3d-.spv|/usr/share/clc/spirv64-mesa3d-.spv "
+                 .parts = "!/usr/lib/clc/spirv64-mesa3d-.spv|/usr/lib64/clc/spirv64-mesa3d-.spv|"
+                          "/usr/share/clc/spirv64-mesa3d-.spv "
                           "/usr/lib/llvm-*/lib/clang/*/include/opencl-c*.h",
                  .opt_ins = "RUSTICL_ENABLE=radeonsi RUSTICL_ENABLE=iris RUSTICL_ENABLE=nouveau "
                             "RUSTICL_ENABLE=panfrost RUSTICL_ENABLE=llvmpipe",
@@ -83,12 +86,18 @@ const KnownRuntime* runtime_of(std::string_view library) {
   return nullptr;
 }
 
+bool is_opted_in(const KnownRuntime& runtime, const std::map<std::string, std::string>& variables) {
+  return std::ranges::any_of(split(runtime.opt_ins), [&](std::string_view setting) {
+    return variables.contains(std::string(setting.substr(0, setting.find('='))));
+  });
+}
+
 std::vector<fs::path> expand_wildcards(const fs::path& pattern) {
   std::vector<fs::path> paths{""};
   for (const auto& part : pattern.lexically_normal()) {
     std::vector<fs::path> longer;
     for (const auto& path : paths) {
-      if (!contains(part.string(), "*")) {
+      if (part.string().find_first_of("*?") == std::string::npos) {
         longer.push_back(path / part);
         continue;
       }

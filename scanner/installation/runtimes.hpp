@@ -1,6 +1,7 @@
 // What we know of the common runtimes' files and variables.
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "scanner/base/files.hpp"
@@ -16,6 +17,8 @@ struct KnownRuntime {
   /// Files that it opens by itself, blank-separated. "!" marks those that it cannot do without. "|" separates
   /// the layouts of different builds.
   std::string_view parts;
+  /// Files that come as a set for each processor, whose code stands in the place of "??".
+  std::string_view sets;
   std::string_view opt_ins;      ///< Settings that turn devices on, blank-separated, the best first.
   std::string_view debug;        ///< A setting that makes it say why it has no device.
   std::uint32_t gpu_vendor = 0;  ///< The PCI id of the only vendor whose GPUs it drives.
@@ -30,6 +33,9 @@ std::string library_stem(std::string_view library);
 
 /// The runtime that a library's name or path belongs to, or null.
 const KnownRuntime* runtime_of(std::string_view library);
+
+/// Whether the user has asked for its devices.
+bool is_opted_in(const KnownRuntime& runtime, const std::map<std::string, std::string>& variables);
 
 /// The existing paths that match.
 std::vector<fs::path> expand_wildcards(const fs::path& pattern);

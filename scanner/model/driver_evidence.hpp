@@ -82,9 +82,10 @@ enum class RemedyKind {
   cache,        ///< Another folder for the driver's cache or temporary files.
   opt_in,       ///< A variable that the driver wants.
   unset,        ///< One of the user's variables does harm.
+  drop_folder,  ///< A folder of LD_LIBRARY_PATH does harm. `detail` names it.
   search_path,  ///< A library or a program is there, and was not found.
 };
-HAT_ENUM_NAMES(RemedyKind, "cache", "opt-in", "unset", "search-path")
+HAT_ENUM_NAMES(RemedyKind, "cache", "opt-in", "unset", "drop-folder", "search-path")
 
 /// A change of the environment with which a failing driver was seen to work.
 struct Remedy {

@@ -52,6 +52,13 @@ bool has_working_device(const Report& report) {
   return found;
 }
 
+/// Mesa's platforms are empty on most machines, which is no fault while another device does the job.
+bool is_idle_by_design(const Driver& driver, const Report& report) {
+  const KnownRuntime* runtime = runtime_of(driver.path);
+  return runtime != nullptr && runtime->often_empty &&
+         !is_opted_in(*runtime, report.installation.variables) && has_working_device(report);
+}
+
 /// Whether a GPU that Mesa might drive is there without an OpenCL device.
 bool has_idle_gpu(const Report& report) {
   std::size_t devices = 0;
@@ -77,12 +84,9 @@ std::optional<Patient> patient_of(Driver& driver, const Scan& scan) {
   if (!driver.alone.has_platforms())
     return driver.platforms.empty() ? std::optional(Patient{driver}) : std::nullopt;
   if (driver.alone.device_count() > 0) return std::nullopt;
-  // Mesa's platforms are empty on most machines. That calls for experiments only if it may be why one is
-  // lost.
-  const KnownRuntime* runtime = runtime_of(driver.path);
-  const bool expected = runtime != nullptr && runtime->often_empty && has_working_device(scan.report) &&
-                        !has_idle_gpu(scan.report);
-  return expected ? std::nullopt : std::optional(Patient{driver});
+  return is_idle_by_design(driver, scan.report) && !has_idle_gpu(scan.report)
+             ? std::nullopt
+             : std::optional(Patient{driver});
 }
 
 bool fails_in_kernel(const Patient& patient) {
@@ -109,14 +113,14 @@ void examine(const Patient& patient, Scan& scan) {
       return;
   }
   if (scan.report.installation.loader.kind != LoaderKind::other) driver.remedy = find_remedy(patient, scan);
-  if (driver.remedy || interrupted()) return;
+  // Another library path may only have swapped the damaged parts for sound ones.
+  if ((driver.remedy && driver.remedy->kind != RemedyKind::drop_folder) || interrupted()) return;
 
   if (patient.device && fails_in_kernel(patient)) {
     driver.ladder = climb_ladder(trial_spec(workspace, {driver.library}), *patient.device);
   }
   const bool empty = driver.alone.has_platforms() && driver.alone.device_count() == 0;
-  const KnownRuntime* runtime = runtime_of(driver.path);
-  if (empty && runtime != nullptr && runtime->often_empty && has_working_device(scan.report)) return;
+  if (empty && is_idle_by_design(driver, scan.report)) return;
   driver.damage = find_damage(driver);
   if (empty && driver.damage.empty()) driver.damage = refused_plugins(driver, workspace);
   if (empty && driver.damage.empty()) ask_why_empty(driver, workspace);

@@ -1,5 +1,7 @@
 #include "scanner/scan/remedies.hpp"
 
+#include <set>
+
 #include "scanner/base/parallel.hpp"
 #include "scanner/base/text.hpp"
 #include "scanner/host/resources.hpp"
@@ -55,13 +57,27 @@ void add_search_paths(const Patient& patient, std::vector<Remedy>& remedies) {
   }
 }
 
+/// Other programs need the rest of the path.
+void add_dropped_folders(std::vector<Remedy>& remedies) {
+  constexpr std::size_t most = 24;
+  const auto folders = library_path_folders();
+  std::set<std::string> tried;
+  for (const auto& folder : folders) {
+    if (!is_folder(folder) || !tried.insert(folder).second || tried.size() > most) continue;
+    auto rest = folders;
+    std::erase(rest, folder);
+    remedies.push_back(
+        {RemedyKind::drop_folder, {{"LD_LIBRARY_PATH", fmt::to_string(fmt::join(rest, ":"))}}, {}, folder});
+  }
+}
+
 void add_removals(const Installation& installation, std::vector<Remedy>& remedies) {
   // The first three choose the drivers, and we set the fourth ourselves. The rest turn devices on.
   constexpr std::string_view kept =
       "OCL_ICD_VENDORS OCL_ICD_FILENAMES OPENCL_VENDOR_PATH POCL_CACHE_DIR RUSTICL_ENABLE LP_CL";
   Remedy all{RemedyKind::unset};
   for (const auto& [name, value] : installation.variables) {
-    if (has_word(kept, name)) continue;
+    if (has_word(kept, name) || (name == "LD_LIBRARY_PATH" && library_path_folders().size() < 2)) continue;
     remedies.push_back({RemedyKind::unset, {}, {name}});
     all.unset.push_back(name);
   }
@@ -76,6 +92,7 @@ std::vector<Remedy> possible_remedies(const Patient& patient, const Installation
     add_cache_remedies(patient, remedies);
   }
   add_search_paths(patient, remedies);
+  add_dropped_folders(remedies);
   add_removals(installation, remedies);
   if (driver.load_failure && driver.load_failure->fault == LoadFault::rejected) {
     remedies.push_back({RemedyKind::opt_in, {{"OCL_ICD_ASSUME_ICD_EXTENSION", "1"}}});
@@ -116,8 +133,11 @@ std::optional<Remedy> find_remedy(const Patient& patient, Scan& scan) {
   const WorkerSpec spec = trial_spec(*scan.workspace, {patient.driver.library});
   const auto remedies = possible_remedies(patient, scan.report.installation);
   std::vector<char> helped(remedies.size());
+  std::atomic<bool> found = false;
   parallel_for(remedies.size(), std::max(available_threads(), 4U), [&](std::size_t i) {
-    helped[i] = static_cast<char>(remedy_helps(remedies[i], patient, spec));
+    if (found || !remedy_helps(remedies[i], patient, spec)) return;
+    helped[i] = 1;
+    found = true;
   });
   const auto first = std::find(helped.begin(), helped.end(), 1);
   // A fault that comes and goes would make any remedy look good.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from damage import copy_conda, copy_library, cured, diagnosed, patch, replace, truncate
+from damage import compile_library, copy_conda, copy_library, cured, diagnosed, patch, replace, truncate
 from machine import BUILD, LIBRARIES, runtime
 
 
@@ -71,9 +71,9 @@ def test_a_cache_folder_that_is_a_file(machine):
 
 
 def as_nobody(machine):
-    """Options that make a run feel permissions. It keeps only the right to read, to get to the build."""
+    """A command prefix that makes a run feel permissions. It keeps only the right to read, to get to the build."""
     if os.geteuid() != 0:
-        return {}
+        return []
     for folder in (machine.folder, machine.tmp):
         folder.chmod(0o777)
     rights = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
@@ -186,6 +186,34 @@ def test_intel_without_its_built_in_functions(machine):
     diagnosed(machine, "driver.damaged", 1, "clbltfnshared.rtl is missing")
 
 
+def test_intel_without_one_kind_of_file_for_most_processors(machine):
+    lost = sorted(copy_conda(machine, "intel").parent.glob("libocl_svml_*.so"))[1:]
+    for path in lost:
+        path.unlink()
+    assert not diagnosed(machine, "driver.damaged", 1, f"{lost[0]} is missing")["beside"]
+
+
+def test_pocl_7_with_the_headers_of_pocl_3(machine):
+    headers = copy_conda(machine, "pocl7", records=True).parents[1] / "share/pocl/include"
+    replace(headers / "_kernel.h", Path("/usr/share/pocl/include/_kernel.h").read_bytes())
+    finding = diagnosed(machine, "driver.damaged", 1, "_kernel.h differs", "pocl-core")
+    assert finding["beside"] == {"compiler.builtins-missing"}
+
+
+def test_only_the_harmful_folder_leaves_the_library_path(machine):
+    (machine.tmp / "libz.so.1").write_text("no library")
+    machine.add("oclgrind").env["LD_LIBRARY_PATH"] = f"{machine.home}:{machine.tmp}"
+    cured(
+        machine, diagnosed(machine, "icd.dependency-missing", 3, "libz.so.1, which is not a shared library")
+    )
+    assert machine.env["LD_LIBRARY_PATH"] == str(machine.home)
+
+
+def test_rusticl_without_libclc(machine):
+    patch(copy_library(machine, "rusticl"), b"/usr/lib/clc/", b"/usr/lib/nil/")
+    diagnosed(machine, "driver.no-devices", 3, "cannot load libclc")
+
+
 def test_intel_without_its_compiler(machine):
     for path in copy_conda(machine, "intel").parent.glob("libcommon_clang.so*"):
         path.unlink()
@@ -216,6 +244,35 @@ def test_two_versions_of_pocl_are_named_as_a_pair(machine):
     libraries = [str(runtime(name)[0]) for name in ("pocl", "pocl7")]
     (finding,) = [f for f in run.report["findings"] if all(library in f["summary"] for library in libraries)]
     assert run.code == 0 and finding["code"] == "driver.conflict", run
+
+
+@pytest.mark.parametrize("step", ["clGetDeviceIDs", "clBuildProgram"])
+def test_a_pair_that_crashes_only_together(machine, step):
+    """Stock runtimes do not clash here, so Oclgrind gets a wrapper that cannot bear rusticl."""
+    source = f"""
+        #include <dlfcn.h>
+        #include <stdlib.h>
+        static void*** platform; static int (*next)();
+        static int hook(long a, long b, long c, long d, long e, long f) {{
+          if (dlopen("libRusticlOpenCL.so.1", RTLD_NOW | RTLD_NOLOAD)) abort();
+          return next(a, b, c, d, e, f);
+        }}
+        static void* real(const char* name) {{ return dlsym(dlopen("{runtime("oclgrind")[0]}", RTLD_NOW), name); }}
+        void* clGetExtensionFunctionAddress(const char* name) {{
+          if (!next) {{
+            ((int (*)())real("clIcdGetPlatformIDsKHR"))(1, &platform, 0);
+            void** entry = *platform + {dict(clGetDeviceIDs=2, clBuildProgram=30)[step]};
+            next = *entry; *entry = hook;
+          }}
+          return ((void* (*)())real("clGetExtensionFunctionAddress"))(name);
+        }}"""
+    jealous = compile_library(machine.folder / "libjealous.so", source, "-w")
+    run = machine.register("jealous", jealous).add("rusticl").hatinfo()
+    assert run.codes("error") == ["driver.conflict"], run
+    finding = run.finding("driver.conflict")
+    assert "libjealous.so" in finding["summary"] and "libRusticlOpenCL" in finding["summary"], run
+    assert run.code == (1 if step == "clGetDeviceIDs" else 0), run
+    cured(machine, finding)
 
 
 def test_one_driver_that_crashes_takes_down_all(machine):

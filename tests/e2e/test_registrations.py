@@ -213,3 +213,10 @@ def test_the_khronos_loader_takes_a_driver_named_twice_as_one(khronos, oclgrind)
 def test_the_khronos_loader_takes_no_library_for_a_folder(khronos, oclgrind):
     khronos.env["OCL_ICD_VENDORS"] = str(oclgrind)
     diagnosed(khronos, "icd.none", 3, "takes only a folder")
+
+
+def test_a_blank_registration_stalls_the_khronos_loader(khronos):
+    (khronos.add("oclgrind").vendors / "blank.icd").write_text("\n")
+    finding = diagnosed(khronos, "icd.malformed", 1, "every OpenCL application", arguments=["--timeout", 5])
+    assert not finding["beside"]
+    cured(khronos, finding)
