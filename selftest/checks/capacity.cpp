@@ -10,6 +10,7 @@ namespace hat::checks {
 namespace {
 
 constexpr const char* limit_cause = "memory.limit-wrong";
+constexpr std::uint64_t four_gib = std::uint64_t{1} << 32;
 
 /// Whether the process could have that much, which a limit on its address space may prevent.
 bool host_grants(std::size_t bytes) {
@@ -46,19 +47,27 @@ void exercise(Session& session, PatternTester& tester, const Region& whole, bool
   const Region& end = places.back();
   const Region& filled = session.settings.level == Level::full && every_byte ? whole : end;
   const Pattern fill{"the word of clEnqueueFillBuffer", static_cast<cl_uint>(session.random())};
-  announce("clEnqueueFillBuffer");
-  session.queue.enqueueFillBuffer(whole.buffer, fill.bits, filled.offset, filled.bytes);
-  tester.sweep(filled, fill, std::nullopt);
-  tester.write_from_host(places.front(), first);
+  const Pattern copied{"a copy of the buffer's end", ~fill.bits};
+  tester.write_from_host(end, copied);
   announce("clEnqueueCopyBuffer");
   session.queue.enqueueCopyBuffer(whole.buffer, whole.buffer, end.offset, 0, end.bytes);
-  tester.check_from_host(places.front(), {"a copy of the buffer's end", fill.bits});
+  tester.check_from_host(places.front(), copied);
+
+  // Last, so that a failure leaves all else proven: NVIDIA's driver gets just this wrong.
+  announce("clEnqueueFillBuffer");
+  session.queue.enqueueFillBuffer(whole.buffer, fill.bits, filled.offset, filled.bytes);
+  try {
+    tester.sweep(filled, fill, std::nullopt);
+  } catch (const MemoryErrors&) {
+    if (whole.bytes > four_gib) session.result.feature = "clEnqueueFillBuffer past 4 GiB";
+    throw;
+  }
 }
 
 }  // namespace
 
 void memory_patterns(Session& session) {
-  const std::size_t wanted = by_level(session, session.traits.is_cpu ? 80 * mib : 256 * mib, 2047 * mib);
+  const std::size_t wanted = by_level(session, session.traits.is_cpu ? 80 * mib : 144 * mib, 2047 * mib);
   const std::size_t bytes =
       whole_pages(std::min<std::uint64_t>({affordable(session, wanted / 16, 200) * 16,
                                            session.memory_budget() / 2, session.traits.max_allocation}));
@@ -92,6 +101,9 @@ void largest_allocation(Session& session) {
   if (traits.shares_host_memory) bytes = std::min<std::uint64_t>(bytes, session.settings.host_memory / 4 * 3);
   while (traits.is_cpu && bytes >= mib && !host_grants(bytes + bytes / 8)) bytes /= 2;
   if (bytes < mib) throw std::bad_alloc();
+  // Taking all that a GPU offers would squeeze a desktop's other programs. A CPU's buffer is only sampled.
+  const bool capped = session.settings.level != Level::full && !traits.is_cpu && bytes > four_gib - mib;
+  if (capped) bytes = four_gib - mib;
 
   Region whole;
   try {
@@ -108,10 +120,12 @@ void largest_allocation(Session& session) {
   const bool every_byte = (session.settings.level == Level::full || !traits.shares_host_memory) &&
                           affordable(session, whole.bytes / 16, 30) == whole.bytes / 16;
   exercise(session, tester, whole, every_byte);
-  session.result.message = fmt::format(
-      "{}{}, {}", format_bytes(whole.bytes),
-      whole.bytes == whole_pages(traits.max_allocation) ? "" : " of " + advertised + " (no more is free)",
-      every_byte ? "every byte" : "sampled up to its end");
+  std::string size = format_bytes(whole.bytes);
+  if (whole.bytes != whole_pages(traits.max_allocation)) {
+    size += fmt::format(" of {} ({})", advertised,
+                        capped && whole.bytes == bytes ? "the full level takes more" : "no more is free");
+  }
+  session.result.message = size + (every_byte ? ", every byte" : ", sampled up to its end");
 }
 
 }  // namespace hat::checks

@@ -192,6 +192,7 @@ void wait_lists(Session& session) {
     announce("clFinish");
     session.queue.finish();
     for (Lane& lane : lanes) {
+      lane.queue.finish();
       if (lane.mapped != nullptr)
         lane.queue.enqueueUnmapMemObject(lane.buffer, std::exchange(lane.mapped, nullptr));
       lane.queue.finish();

@@ -1,13 +1,14 @@
 #include "selftest/checks/suite.hpp"
 
 #include "selftest/checks/checks.hpp"
+#include "selftest/checks/reproducers.hpp"
 
 namespace hat {
 
 std::vector<TestCase> runtime_tests() {
   using namespace checks;
   constexpr Level quick = Level::quick;
-  return {
+  return with_reproducers({
       {{.id = "types.layout",
         .description = "Host and device agree on sizes, alignment, structs and byte order",
         .level = quick,
@@ -144,7 +145,7 @@ std::vector<TestCase> runtime_tests() {
        separate_linking},
       {{.id = "program.spirv", .description = "A SPIR-V module is built and run", .feature = "SPIR-V"},
        spirv_program},
-  };
+  });
 }
 
 }  // namespace hat

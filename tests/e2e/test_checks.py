@@ -5,6 +5,9 @@ from collections import namedtuple
 
 import pytest
 
+from machine import ROOT
+
+REPRODUCERS = ROOT / "kernels/reproducers"
 MIB = 1 << 20
 GROUPS = ["types", "timer", "queue", "memory", "double", "half", "execution", "atomics", "images"]
 OURS = [f"{group}.*" for group in GROUPS] + ["program.cache", "program.link", "program.spirv"]
@@ -185,12 +188,37 @@ def test_a_silent_fault_is_caught_at_the_default_level(machine, case):
         machine.add_miscompiling(case.fault, case.wraps)
     else:
         machine.add_faulty(case.fault, case.wraps)
-    run = machine.hattest(*only(case.test))
+    folder = machine.folder / "reproducers"
+    run = machine.hattest(*only(case.test), "--reproducers", folder)
     assert run.failed == [case.test], run
     assert re.search(case.message, run.results[case.test]["message"]), run
     assert (run.code, run.device["verdict"]) == (1, case.verdict), run
     if case.test in CAUSES:
         run.finding(CAUSES[case.test])
+    # A race need not be lost twice.
+    if (REPRODUCERS / f"{case.test}.cl").exists() and case.fault != UNSAFE_ADD:
+        (written,) = folder.iterdir()
+        assert written.read_text() == (REPRODUCERS / f"{case.test}.cl").read_text()
+
+
+def test_a_reproducer_fails_by_itself_on_the_faulty_driver(machine):
+    folder = machine.folder / "reproducers"
+    machine.add_faulty("ignores_global_offset", "rusticl")
+    machine.hattest(*only("execution.work-items"), "--reproducers", folder)
+    run = machine.hattest("run", folder)
+    assert (run.code, len(run.failed)) == (1, 1), run
+
+
+def test_a_reproducer_that_misses_the_fault_is_left_out(machine):
+    run = machine.add_faulty("drops_last_group=1000", "intel").hattest(*only("execution.work-items"))
+    assert run.failed == ["execution.work-items"], run
+    assert "reproducers" not in run.results["execution.work-items"]
+
+
+def test_every_reproducer_passes_on_a_healthy_driver(machine):
+    run = machine.add("intel").hattest("run", REPRODUCERS)
+    statuses = [test["status"] for test in run.device["tests"] if test.get("file")]
+    assert statuses == ["pass"] * len(list(REPRODUCERS.iterdir())), run
 
 
 def test_every_check_has_a_fault_that_fails_it(machine):
@@ -226,7 +254,7 @@ def test_memory_that_another_program_holds_is_not_blamed_on_a_gpu(machine):
     )
     assert (run.code, run.device["verdict"]) == (0, "ready"), run
     assert "no more is free" in run.results["memory.largest"]["message"]
-    assert run.results["memory.patterns"]["message"].endswith("16 MiB")
+    assert run.results["memory.patterns"]["message"].endswith("18 MiB")
 
 
 def test_the_kernels_have_no_race_and_no_stray_access(machine):

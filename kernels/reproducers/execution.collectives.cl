@@ -1,0 +1,25 @@
+/*!
+# Each work-item offers its number, and writes how far off each function's answer is.
+[config]
+name: Work-group functions
+build_options: -cl-std=CL3.0
+
+[test]
+kernel_name: combine
+global_size: 256 1 1
+local_size: 64 1 1
+arg_out: 0 buffer int[2048] repeat 0
+!*/
+
+kernel void combine(global int* errors) {
+  const int x = get_local_id(0), n = get_local_size(0);
+  errors += 8 * get_global_id(0);
+  errors[0] = work_group_reduce_add(x) - n * (n - 1) / 2;
+  errors[1] = work_group_reduce_min(x);
+  errors[2] = work_group_reduce_max(x) - (n - 1);
+  errors[3] = work_group_scan_inclusive_add(x) - x * (x + 1) / 2;
+  errors[4] = work_group_scan_exclusive_add(x) - x * (x - 1) / 2;
+  errors[5] = work_group_broadcast(x, n - 1) - (n - 1);
+  errors[6] = work_group_any(x == n - 1) == 0;
+  errors[7] = work_group_all(x != n - 1) != 0;
+}
