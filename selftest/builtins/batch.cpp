@@ -28,7 +28,8 @@ std::size_t batch_size(Batch checks, const Session& session) {
   // Compilers that unroll vectors take time by the lane, and must finish within a step's deadline.
   const int most_lanes = session.settings.level == Level::full && !session.traits.is_cpu ? 160 : 4096;
   const std::uint64_t most_bytes = std::min<std::uint64_t>(session.traits.max_allocation, 64 << 20);
-  constexpr std::size_t most_checks = 400;
+  // llvmpipe's compile time grows with the square of a kernel's size.
+  const std::size_t most_checks = contains(session.device.getInfo<CL_DEVICE_NAME>(), "llvmpipe") ? 12 : 400;
   std::size_t count = 0;
   std::size_t items = 0;
   std::size_t bytes_each = 0;
@@ -42,6 +43,16 @@ std::size_t batch_size(Batch checks, const Session& session) {
     ++count;
   }
   return count;
+}
+
+std::size_t group_size(const Session& session, const cl::Kernel& kernel) {
+  // A CPU that prefers wide vectors leaves it to the source to use them, so a larger group would run much
+  // the same code there, and take a quarter longer to compile.
+  if (session.settings.level != Level::full && session.traits.is_cpu &&
+      device_info_or_zero<cl_uint>(session.device, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT) >= 8) {
+    return 1;
+  }
+  return std::bit_floor(std::clamp<std::size_t>(session.largest_group(kernel), 1, largest_batch_group));
 }
 
 void append_inputs(std::vector<std::byte>& buffer, const Check& check, std::size_t argument,
@@ -130,8 +141,7 @@ class CheckRun {
     const cl::Buffer in = session_.upload(inputs);
     const cl::Buffer out = session_.output<std::byte>(output_size);
     const cl::Kernel kernel = session_.kernel(program, name, in, out);
-    const std::size_t group =
-        std::bit_floor(std::clamp<std::size_t>(session_.largest_group(kernel), 1, largest_batch_group));
+    const std::size_t group = group_size(session_, kernel);
     session_.run(kernel, items, group);
     const auto outputs = session_.download<std::byte>(out, output_size);
 

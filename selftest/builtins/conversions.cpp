@@ -16,7 +16,8 @@ Answer converted(const ScalarType& from, const ScalarType& to, Rounding rounding
   // A host whose long double is a double cannot hold every long.
   if (!from.is_float() && static_cast<Wide>(value) != wide_value(from, bits)) return undefined;
   if (to.is_float()) return value;
-  if (std::isnan(value)) return saturated ? Answer(0) : undefined;
+  // In OpenCL C 1.2 a saturated NaN only "should" become 0.
+  if (std::isnan(value)) return undefined;
   const auto whole =
       static_cast<Wide>(std::fmin(std::fmax(round_to_integer(value, rounding), -0x1p65L), 0x1p65L));
   return saturated || saturate(to, whole) == whole ? Answer(saturate(to, whole)) : undefined;
@@ -73,18 +74,22 @@ std::shared_ptr<const Samples> sample_conversion(const Operation& operation, con
 void add_conversion_checks(Checks& checks, const ScalarType& from, const ScalarType& to,
                            const std::vector<int>& widths, const Target& target) {
   if (!target.has(from) || !target.has(to)) return;
+  const std::vector scalar{1};
   const int digits = from.is_float() ? from.precision : from.width();
   const bool rounds = to.is_float() ? digits > to.precision : from.is_float();
   for (const auto& [suffix, mode] : rounding_suffixes) {
-    if (mode && !rounds && !target.full) continue;
-    add_named_by_type(checks, "convert_", suffix, conversion(from, to, mode, false, target), widths, target);
+    // A suffix that can change nothing is tried on scalars, at the full level.
+    const bool idle = mode && !rounds;
+    if (idle && !target.full) continue;
+    const auto& tried = idle ? scalar : widths;
+    add_named_by_type(checks, "convert_", suffix, conversion(from, to, mode, false, target), tried, target);
     if (to.is_float()) continue;
     add_named_by_type(checks, "convert_", fmt::format("_sat{}", suffix),
-                      conversion(from, to, mode, true, target), widths, target);
+                      conversion(from, to, mode, true, target), tried, target);
   }
   Operation operation = conversion(from, to, std::nullopt, false, target);
   if (from != to) {
-    add_named_by_type(checks, "(", ")", operation, {1}, target);
+    add_named_by_type(checks, "(", ")", operation, scalar, target);
     checks.back().function = checks.back().call += 'x';
     checks.back().is_operator = true;
   }

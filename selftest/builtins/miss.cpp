@@ -63,7 +63,10 @@ std::optional<std::string> feature_of(const std::vector<Miss>& worst_first) {
   std::vector<std::string> functions;
   std::vector<std::string> names;
   for (const Miss& miss : worst_first) {
-    const std::string& function = miss.check->function;
+    // The rounding modes of a function go by one name.
+    const std::size_t mode = miss.check->function.find("_rt");
+    const std::string function =
+        miss.check->function.substr(0, mode) + (mode == std::string::npos ? "" : "_rt*");
     add_unless_listed(functions, function);
     if (functions.size() == names.size()) continue;
     const bool everyday = is_everyday(*miss.check);

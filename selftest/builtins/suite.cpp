@@ -43,8 +43,7 @@ Target target_of(Session& session) {
                                preferred(CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG)}};
 }
 
-/// Four lanes, the width that programs use most. A GPU's compiler expands a math function once for each lane,
-/// which for double is affordable only twice.
+/// A GPU's compiler expands a math function once for each lane, which for double is affordable only twice.
 std::vector<int> math_widths(const ScalarType& type, const Target& target) {
   return target.widths(type == double_type && !target.cpu ? 2 : 4);
 }
@@ -63,7 +62,8 @@ void add_operators(Checks& checks, const ScalarType& type, const Target& target)
 void add_integers(Checks& checks, const ScalarType& type, const Target& target) {
   for (const Table table : {integer_functions(), integer_operators(), selection_functions()}) {
     for (const bool is_signed : {true, false}) {
-      add_table_checks(checks, table, integer_type(type.size, is_signed), target.widths(4), target);
+      add_table_checks(checks, table, integer_type(type.size, is_signed),
+                       target.widths(target.integer_width(type)), target);
     }
   }
   for (const int lanes : {1, 2, 3, 4, 8, 16}) add_any_all_checks(checks, type, lanes, target);

@@ -1,6 +1,7 @@
 // What the device and the run's level ask of the checks.
 #pragma once
 
+#include <bit>
 #include <random>
 
 #include "selftest/numeric/allowed.hpp"
@@ -28,6 +29,13 @@ struct Target {
 
   [[nodiscard]] FloatRules rules(const ScalarType& type) const {
     return type.is_float() ? float_rules.at(type.size / 4) : FloatRules{};
+  }
+
+  /// The vector width of the standard level: four, which programs use most. char, short and long have the
+  /// wider one that a device may prefer, so that the upper lanes are tried too.
+  [[nodiscard]] int integer_width(const ScalarType& type) const {
+    const int preferred = preferred_widths.at(std::countr_zero(type.size));
+    return type.size != 4 && (preferred == 8 || preferred == 16) ? preferred : 4;
   }
 
   /// Scalar and `standard`, or every width at the full level.

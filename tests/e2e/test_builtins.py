@@ -1,0 +1,163 @@
+"""The tests of built-in functions, against PoCL with some of its built-ins redefined."""
+
+import subprocess
+
+import pytest
+
+from machine import LIBRARIES, Machine
+
+PIGLIT = LIBRARIES / "piglit/bin/cl-program-tester"
+GROUPS = ["integer.*", "convert.*", "vector.*", "operators.*", "math.*"]
+HELPERS = """
+#define LANES(v) (sizeof(v) == 16 && vec_step(v) == 4)
+#define WITH_LANE(v, n, change) ({ __typeof__(v) w_ = v; if (LANES(w_)) ((uint*)&w_)[n] change; w_; })
+#define AS(x, value) ((__typeof__(x))(value))
+"""
+FLUSHING_PRODUCT = "*r = x * y; *r = fabs(*r) < FLT_MIN ? *r * 0 : *r;"
+
+# The built-in, its faulty definition, the test that must catch it, and how that test's line for it starts.
+FAULTS = [
+    ("exp(x)", "(_cl_exp(x) * 1.0000006f)", "math.float.exp", "exp(float)"),
+    ("log2(x)", "(_cl_log2(x) * AS(x, 1 + 1e-15))", "math.double.exp", "log2(double)"),
+    ("atan(x)", "WITH_LANE(_cl_atan(x), 2, += 9)", "math.float.trig", "atan(float4), lane 2"),
+    ("asin(x)", "(_cl_asin(x) + 0)", "math.float.trig", "asin(float): x = -0 gave 0"),
+    ("pow(x, y)", "(_cl_pow(x, y) + (x - x))", "math.float.pow", "pow(float, float)"),
+    ("round(x)", "_cl_rint(x)", "math.float", "round(float)"),
+    (
+        "fma(x, y, z)",
+        "({ volatile __typeof__(x) p_ = x * y; p_ + z; })",
+        "math.float",
+        "fma(float, float, float)",
+    ),
+    ("fmax(x, y)", "(x > y ? x : y)", "math.float", "fmax(float, float)"),
+    ("fabs(x)", "(_cl_fabs(x) < FLT_MIN ? AS(x, 0) : _cl_fabs(x))", "math.float", "fabs(float)"),
+    ("half_exp(x)", "(_cl_half_exp(x) * 1.002f)", "math.float.fast", "half_exp(float)"),
+    ("isnotequal(x, y)", "_cl_islessgreater(x, y)", "operators.float", "isnotequal(float, float)"),
+    ("cross(x, y)", "_cl_cross(y, x)", "operators.float", "cross(float3, float3)"),
+    ("length(x)", "_cl_sqrt(_cl_dot(x, x))", "operators.float", "length(float)"),
+    ("mul_hi(x, y)", "AS(x, _cl_mul_hi(x, y) & AS(x, ~0ul >> 1))", "integer.long", "mul_hi(long, long)"),
+    ("add_sat(x, y)", "AS(x, x + y)", "integer.char", "add_sat(uchar, uchar)"),
+    ("clz(x)", "_cl_clz(AS(x, x | AS(x, 1)))", "integer.int", "clz(int): x = 0 gave 31"),
+    ("rhadd(x, y)", "_cl_hadd(x, y)", "integer.char", "rhadd(char, char)"),
+    ("convert_int_rtn(x)", "convert_int_rtz(x)", "convert.float", "convert_int_rtn(float)"),
+    ("convert_float4_rtp(x)", "convert_float4(x)", "convert.float", "convert_float4_rtp(ulong4)"),
+    ("convert_uchar_sat(x)", "convert_uchar(x)", "convert.integer", "convert_uchar_sat(short)"),
+    (
+        "vstore_half_rtz(x, i, p)",
+        "vstore_half_rte(x, i, p)",
+        "vector.half-storage",
+        "vstore_half_rtz(float, uint)",
+    ),
+    ("vload3(i, p)", "vload4(i, p).xyz", "vector.moves", "vload3(float*, uint)"),
+    ("vstore3(x, i, p)", "vstore4(x.xyzz, 0, p + 3 * i)", "vector.moves", "vstore3(float3, uint)"),
+    ("shuffle2(x, y, m)", "_cl_shuffle2(x, x, m)", "vector.moves", "shuffle2(float2, float2, uint2)"),
+]
+
+
+def redefine(call, body):
+    return f"#undef {call.split('(')[0]}\n#define {call} {body}\n"
+
+
+def filters(ids):
+    return [word for name in ids for word in ("--filter", name)]
+
+
+@pytest.fixture(scope="module")
+def injected(tmp_path_factory):
+    """One run with all the faults, which are in different functions; its reproducers; and their runs."""
+    folder = tmp_path_factory.mktemp("builtins")
+    prelude = HELPERS + "".join(redefine(call, body) for call, body, _, _ in FAULTS)
+    faulty = Machine(folder / "faulty").add_miscompiling(prelude)
+    run = faulty.hattest(*filters({test for _, _, test, _ in FAULTS}), "--reproducers", folder / "out")
+    files = {}
+    for path in (folder / "out").iterdir():
+        files.update({start: path for _, _, _, start in FAULTS if path.read_text().startswith(f"// {start}")})
+    healthy = Machine(folder / "healthy").add("pocl")
+    return run, files, faulty, healthy
+
+
+@pytest.fixture(scope="module")
+def replayed(injected):
+    _, files, *machines = injected
+    runs = [machine.hattest("run", *files.values()) for machine in machines]
+    return [{test.get("file"): test["status"] for test in run.device["tests"]} for run in runs]
+
+
+@pytest.mark.parametrize("call, body, test, start", FAULTS, ids=[fault[0].split("(")[0] for fault in FAULTS])
+def test_a_silent_fault_is_caught_and_reproduced(injected, replayed, call, body, test, start):
+    run, files, _, _ = injected
+    result = run.results[test]
+    assert result["status"] == "fail"
+    assert any(line.startswith(start) for line in result["details"]["wrong"]), result["message"]
+    assert [statuses[str(files[start])] for statuses in replayed] == ["fail", "pass"]
+
+
+@pytest.mark.skipif(not PIGLIT.exists(), reason="piglit is not installed")
+@pytest.mark.parametrize(
+    "start", ["asin(float): x = -0 gave 0", "mul_hi(long, long)", "vstore_half_rtz(float, uint)"]
+)
+def test_piglit_runs_a_reproducer(injected, start):
+    _, files, faulty, healthy = injected
+    for machine, verdict in ((faulty, "fail"), (healthy, "pass")):
+        done = subprocess.run([PIGLIT, files[start]], env=machine.env, capture_output=True, text=True)
+        assert f'"result": "{verdict}"' in done.stdout.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "call, body, test, verdict, feature",
+    [
+        ("min(x, y)", "_cl_max(x, y)", "integer.short", "broken", None),
+        ("hadd(x, y)", "_cl_rhadd(x, y)", "integer.short", "limited", "hadd"),
+        ("log2(x)", "(_cl_log2(x) * (1 + 1e-14))", "math.double.exp", "limited", "log2 (last digits)"),
+        ("log2(x)", "(_cl_log2(x) + 0x1p-1074)", "math.double.exp", "limited", "log2 (edge cases)"),
+        ("log2(x)", "_cl_log(x)", "math.double.exp", "limited", "fp64"),
+    ],
+)
+def test_the_line_between_limited_and_broken(machine, call, body, test, verdict, feature):
+    run = machine.add_miscompiling(redefine(call, body)).hattest("--filter", test)
+    assert (run.code, run.device["verdict"], run.results[test].get("feature")) == (1, verdict, feature), run
+    run.finding("result.wrong")
+
+
+def test_a_wrong_operator_is_told_in_full(machine):
+    machine.add_faulty("replace", HAT_FAULT_FROM="*r = x % y;", HAT_FAULT_TO="*r = x / y;")
+    run = machine.hattest("--filter", "integer.int")
+    assert run.device["verdict"] == "broken"
+    assert run.results["integer.int"]["message"].startswith(
+        "x % y (int, int): x = 1, y = -1 gave -1, expected 0: off by 1"
+    )
+
+
+def test_a_function_that_does_not_build_is_named(machine):
+    run = machine.add_miscompiling(redefine("cosh(x)", "no_such_function(x)"), wraps="oclgrind")
+    result = run.hattest("--filter", "math.float.exp").results["math.float.exp"]
+    assert "for cosh(float); cosh(float4)" in result["message"]
+    assert "no_such_function" in result["build_log"]
+
+
+def test_flushing_denormals_fails_only_a_device_that_claims_them(machine, tmp_path):
+    machine.add_faulty("replace", HAT_FAULT_FROM="*r = x * y;", HAT_FAULT_TO=FLUSHING_PRODUCT)
+    assert "x * y (float, float)" in machine.hattest("--filter", "operators.float").out
+    other = Machine(tmp_path / "other")
+    other.add_faulty("replace", "rusticl", HAT_FAULT_FROM="*r = x * y;", HAT_FAULT_TO=FLUSHING_PRODUCT)
+    result = other.hattest("--filter", "operators.float").results["operators.float"]
+    assert result["status"] in ("pass", "fail") and "x * y" not in result["message"]
+
+
+def test_a_healthy_part_passes(machine):
+    run = machine.add("pocl").hattest(
+        *filters(["integer.long", "convert.float", "vector.*", "math.double.pow"])
+    )
+    assert run.code == 0, run
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2, 7))
+def test_no_seed_finds_more_than_pocls_known_bugs(machine, seed):
+    known = (
+        "sin cos tan sincos half_sin half_cos half_tan sinpi cospi tanpi atanpi fract tanh tgamma normalize"
+    )
+    run = machine.add("pocl").run("hattest", "--seed", seed, *filters(GROUPS))
+    assert run.device["verdict"] == "limited"
+    wrong = {line.split("(")[0] for name in run.failed for line in run.results[name]["details"]["wrong"]}
+    assert wrong <= set(known.split())
