@@ -87,7 +87,7 @@ class CheckRun {
 
   void run(Batch batch) {
     // A compiler that refuses everything is not worth a search for every culprit.
-    constexpr std::size_t most_culprits = 3;
+    const std::size_t most_culprits = session_.settings.level == Level::full ? 16 : 3;
     if (unbuilt_.size() >= most_culprits) {
       untried_ += batch.size();
       return;

@@ -55,10 +55,9 @@ Reproducer reproducer_of(const Miss& miss) {
                       .extensions = fmt::to_string(fmt::join(extensions_of({&check, 1}), " ")),
                       .global_size = {items},
                       .local_size = {miss.group_size}};
-  const auto add_buffer = [&](std::string_view key, const Operand& operand, const std::vector<Bits>& values) {
-    spec.arguments.push_back(fmt::format("{}: {} buffer {}[{}] repeat {:#x}", key, spec.arguments.size(),
-                                         bits_type(operand), items * operand.stored(),
-                                         fmt::join(values, " ")));
+  const auto buffer = [&](std::size_t index, const Operand& operand, const std::vector<Bits>& values) {
+    return fmt::format("{} buffer {}[{}] repeat {:#x}", index, bits_type(operand), items * operand.stored(),
+                       fmt::join(values, " "));
   };
   std::vector<std::string> places;
   std::vector<std::string> parameters;
@@ -66,13 +65,19 @@ Reproducer reproducer_of(const Miss& miss) {
     const Operand& argument = check.arguments[i];
     std::vector<Bits> values(argument.stored());
     for (int lane = 0; lane < argument.lanes; ++lane) values[lane] = check.input(miss.item, i, lane);
-    add_buffer("arg_in", argument, values);
+    spec.arguments.push_back("arg_in: " + buffer(i, argument, values));
     places.push_back(fmt::format("in_{}", argument_names.at(i)));
     parameters.push_back(piece("reproducer parameter", {{"$NAME", places.back()}}));
   }
   places.emplace_back("out");
-  add_buffer("arg_in", check.result, {poison_of(*check.result.type)});
-  add_buffer("arg_out", {check.result.type}, {allowed.ideal});
+  // The raw result may hold anything.
+  const int result_bytes = check.result.stored() * static_cast<int>(check.result.type->size);
+  const std::string raw =
+      buffer(check.arguments.size(), {&uchar_type, result_bytes, true}, {poison_of(uchar_type)});
+  spec.arguments.push_back("arg_in: " + raw);
+  spec.arguments.push_back("arg_out: " + raw + " tolerance 255");
+  spec.arguments.push_back("arg_out: " +
+                           buffer(check.arguments.size() + 1, {check.result.type}, {allowed.ideal}));
   spec.source = pragmas_of({&check, 1}) +
                 piece("reproducer", {{"$PARAMETERS", fmt::to_string(fmt::join(parameters, " "))},
                                      {"$BITS", std::string(bits_type(check.result))},

@@ -52,6 +52,10 @@ void allow_flushed(const Operation& operation, const Inputs& inputs, std::size_t
   for (std::size_t i = first; i < operation.arguments.size(); ++i) {
     const ScalarType& type = *operation.arguments[i];
     if (rarity_of(type, inputs[i]) != Rarity::denormal) continue;
+    // "If an operand or result is flushed to zero, the sign of the zero is undefined."
+    if (operation.result->is_float() && value_of(*operation.result, allowed.ideal) == 0) {
+      allowed.add({allowed.ideal ^ operation.result->sign_bit()});
+    }
     for (const Bits zero : {Bits{0}, type.sign_bit()}) {
       Inputs flushed = inputs;
       flushed[i] = zero;

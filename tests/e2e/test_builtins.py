@@ -13,7 +13,7 @@ HELPERS = """
 #define WITH_LANE(v, n, change) ({ __typeof__(v) w_ = v; if (LANES(w_)) ((uint*)&w_)[n] change; w_; })
 #define AS(x, value) ((__typeof__(x))(value))
 """
-FLUSHING_PRODUCT = "*r = x * y; *r = fabs(*r) < FLT_MIN ? *r * 0 : *r;"
+FLUSHING_PRODUCT = "*r = x * y; *r = *r != 0 && fabs(*r) < FLT_MIN ? 0.0f : *r;"
 
 # The built-in, its faulty definition, the test that must catch it, and how that test's line for it starts.
 FAULTS = [
