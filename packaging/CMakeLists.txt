@@ -4,10 +4,10 @@ set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 
 install(TARGETS hatinfo hattest DESTINATION ${CMAKE_INSTALL_BINDIR})
 install(TARGETS hat-worker DESTINATION ${HAT_WORKER_DIR})
-install(DIRECTORY profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/hattools OPTIONAL)
-install(FILES report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/hattools OPTIONAL)
-install(FILES ../LICENSE ../README.md NOTICES.md TYPE DOC OPTIONAL)
-install(DIRECTORY ../docs TYPE DOC OPTIONAL)
+install(DIRECTORY profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/hattools)
+install(FILES report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/hattools)
+install(FILES ../LICENSE ../README.md ../CHANGELOG.md NOTICES.md TYPE DOC)
+install(DIRECTORY ../docs TYPE DOC)
 
 # The licences of the libraries that are compiled in or travel along, as the build machine's packages word them.
 foreach(package IN ITEMS libcli11-dev libfmt-dev libhwloc15 libkainjow-mustache-dev libkissfft-dev
@@ -30,6 +30,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(manuals.cmake)
   include(linux.cmake)
 endif()
 include(CPack)

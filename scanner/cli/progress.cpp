@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "scanner/base/text.hpp"
+#include "scanner/cli/identity.hpp"
 #include "scanner/cli/terminal.hpp"
 
 namespace hat {
@@ -21,15 +22,15 @@ ProgressLine::~ProgressLine() {
   if (painter_.joinable()) painter_.join();
 }
 
-void ProgressLine::show(std::string text) {
+void ProgressLine::show(std::string_view text) {
   const std::lock_guard lock(mutex_);
-  text_ = std::move(text);
+  text_ = text;
 }
 
 void ProgressLine::log(std::string_view text) {
   const std::lock_guard lock(mutex_);
   wipe();
-  if (wanted_) print_error(printable(text) + "\n");
+  if (wanted_) print_error(printable(mask_message(text)) + "\n");
 }
 
 void ProgressLine::wipe() {
@@ -41,7 +42,8 @@ void ProgressLine::redraw_until_done() {
   std::unique_lock lock(mutex_);
   while (!ended_.wait_for(lock, std::chrono::milliseconds(200), [this] { return done_; })) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    const std::string line = printable_line(fmt::format("{:5.1f} s  {}", elapsed.count(), text_));
+    const std::string line =
+        printable_line(fmt::format("{:5.1f} s  {}", elapsed.count(), mask_message(text_)));
     print_error(fmt::format("\r{:.{}}\x1b[K", line, terminal_width() - 1));
     drawn_ = true;
   }

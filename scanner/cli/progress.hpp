@@ -16,7 +16,7 @@ class ProgressLine {
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
 
-  void show(std::string text);
+  void show(std::string_view text);
   /// A line that stays, on standard error, whether or not that is a terminal.
   void log(std::string_view text);
 

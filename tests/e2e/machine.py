@@ -7,6 +7,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -27,6 +28,9 @@ RUNTIMES = {
 }
 
 
+SCHEMA = jsonschema.Draft7Validator(json.loads((ROOT / "packaging/report.schema.json").read_text()))
+
+
 def runtime(name):
     library, variables = RUNTIMES[name]
     if not library.exists():
@@ -42,6 +46,8 @@ class Run:
         self.out = process.stdout
         self.err = process.stderr
         self.report = report
+        if report and "schema" in report:
+            SCHEMA.validate(report)
 
     def __repr__(self):
         return f"exit {self.code}\n{self.out}{self.err}"
