@@ -16,8 +16,8 @@ Answer converted(const ScalarType& from, const ScalarType& to, Rounding rounding
   // A host whose long double is a double cannot hold every long.
   if (!from.is_float() && static_cast<Wide>(value) != wide_value(from, bits)) return undefined;
   if (to.is_float()) return value;
-  // In OpenCL C 1.2 a saturated NaN only "should" become 0.
-  if (std::isnan(value)) return undefined;
+  // OpenCL C, "Out-of-Range Behavior and Saturated Conversions": a saturated NaN is converted to zero.
+  if (std::isnan(value)) return saturated ? Answer(Wide{0}) : undefined;
   const auto whole =
       static_cast<Wide>(std::fmin(std::fmax(round_to_integer(value, rounding), -0x1p65L), 0x1p65L));
   return saturated || saturate(to, whole) == whole ? Answer(saturate(to, whole)) : undefined;
