@@ -19,9 +19,10 @@ constexpr std::string_view update_and_report =
 
 constexpr auto test_wordings = std::to_array<TestWording>({
     {"result.wrong", "{device}", "computes wrong results without reporting an error",
-     "Do not trust its results where they need what failed. Update the driver, or try an older one, and send "
-     "this "
-     "report to its vendor. If other tests fail on each run, check cooling and overclocking instead."},
+     "Do not trust it with what failed. Stock drivers have such bugs too: docs/runtime-bugs.md lists those "
+     "that we know, which no reinstall cures.\n"
+     "Otherwise update the driver, and send its vendor the files from hattest --reproducers DIR.\n"
+     "If other tests fail on each run, check cooling and overclocking."},
     {"timer.wrong", "{device}", "has a profiling timer that cannot be trusted",
      "Time kernels with the host's clock, and update the driver. Results are not affected."},
     {"memory.limit-wrong", "{device}", "cannot deliver the memory that it advertises",

@@ -147,7 +147,8 @@ TestCase make_test(std::string_view id, std::string_view description, const Scal
   TestInfo info{.id = replace_all(id, "{}", type.name),
                 .description = replace_all(description, "{}", type.name),
                 .cost = type == double_type ? cost * 1.5 : cost};
-  if (type.is_float() && type != float_type) info.feature = type == double_type ? "fp64" : "fp16";
+  if (type.is_float() && type != float_type)
+    info.feature = type == double_type ? "double precision" : "half precision";
   return {info, [&type, feature = info.feature, parts = std::move(parts)](Session& session) {
             const Target target = target_of(session);
             require(target.c_version >= 110, "OpenCL C 1.1");

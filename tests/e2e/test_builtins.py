@@ -41,6 +41,12 @@ FAULTS = [
     ("rhadd(x, y)", "_cl_hadd(x, y)", "integer.char", "rhadd(char, char)"),
     ("convert_int_rtn(x)", "convert_int_rtz(x)", "convert.float", "convert_int_rtn(float)"),
     ("convert_float4_rtp(x)", "convert_float4(x)", "convert.float", "convert_float4_rtp(ulong4)"),
+    (
+        "convert_short_sat(x)",
+        "(convert_short_sat(x) + (x != x))",
+        "convert.float",
+        "convert_short_sat(float): x = nan",
+    ),
     ("convert_uchar_sat(x)", "convert_uchar(x)", "convert.integer", "convert_uchar_sat(short)"),
     (
         "vstore_half_rtz(x, i, p)",
@@ -110,7 +116,7 @@ def test_piglit_runs_a_reproducer(injected, start):
         ("hadd(x, y)", "_cl_rhadd(x, y)", "integer.short", "limited", "hadd"),
         ("log2(x)", "(_cl_log2(x) * (1 + 1e-14))", "math.double.exp", "limited", "log2 (last digits)"),
         ("log2(x)", "(_cl_log2(x) + 0x1p-1074)", "math.double.exp", "limited", "log2 (edge cases)"),
-        ("log2(x)", "_cl_log(x)", "math.double.exp", "limited", "fp64"),
+        ("log2(x)", "_cl_log(x)", "math.double.exp", "limited", "double precision"),
     ],
 )
 def test_the_line_between_limited_and_broken(machine, call, body, test, verdict, feature):
