@@ -15,7 +15,7 @@ void blame_variables(const Installation& installation, const Remedy& remedy, std
   for (const auto& name : remedy.unset) {
     const auto value = installation.variables.find(name);
     if (value != installation.variables.end())
-      values = lines({values, name + "=" + shell_word(value->second)});
+      values += fmt::format("{}={}\n", name, shell_word(value->second));
   }
   finding.summary = fmt::format("{} because of the variable{} {}.", subject,
                                 remedy.unset.size() > 1 ? "s" : "", fmt::join(remedy.unset, ", "));

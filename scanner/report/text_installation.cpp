@@ -37,7 +37,8 @@ void write_installation(TextPage& page, const Installation& installation) {
   page.heading("OpenCL installation");
   page.field(1, "Loader", loader_text(installation.loader));
   for (const auto& copy : installation.loader.other_copies) page.field(1, "Unused loader", copy, Tone::faint);
-  for (const auto& [name, value] : installation.variables) page.field(1, "Variable", name + "=" + value);
+  for (const auto& [name, value] : installation.variables)
+    page.field(1, "Variable", fmt::format("{}={}", name, value));
   for (const auto& layer : installation.layers) page.field(1, "Layer", layer.library);
   for (const auto& registration : installation.registrations) {
     if (registration.standing == Standing::hidden && !page.style.verbose) continue;
