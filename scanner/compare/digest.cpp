@@ -76,7 +76,11 @@ class Fields {
 
 void digest_test(const Fields& test, DeviceDigest& device) {
   const auto status = test.named<Status>("status");
-  ++(status == Status::pass ? device.passed : status == Status::skip ? device.skipped : device.failed);
+  if (status == Status::pass || status == Status::skip) {
+    ++(status == Status::pass ? device.passed : device.skipped);
+  } else {
+    device.failed.emplace_back(test.text("id"));
+  }
   for (const Fields& figure : test.list("measurements")) {
     const double value = figure.number("value");
     // A time that was taken once says more of the moment than of the machine.

@@ -30,14 +30,14 @@ struct DeviceDigest {
   bool reachable = true;
   std::optional<bool> qualifies;
   int passed = 0;
-  int failed = 0;
   int skipped = 0;
+  std::vector<std::string> failed;  ///< The tests' ids.
   std::vector<FigureDigest> figures;
 
+  [[nodiscard]] bool unusable() const { return !reachable || verdict == Verdict::broken; }
   /// An unsuitable device works, unless it failed a test as well.
   [[nodiscard]] bool faulty() const {
-    return !reachable || verdict == Verdict::broken || verdict == Verdict::limited ||
-           (verdict == Verdict::unsuitable && failed > 0);
+    return unusable() || verdict == Verdict::limited || (verdict == Verdict::unsuitable && !failed.empty());
   }
   [[nodiscard]] bool concerns(const FindingDigest& finding) const {
     return (finding.platform < 0 || finding.platform == platform) &&

@@ -13,25 +13,40 @@ double share_of(std::size_t part, std::size_t whole) {
 }
 
 /// A one-sided test of two proportions at 1%, which 3 failures of 3 against none of 3 just meet.
-void compare_versions_of_device(std::span<DriverGroup> versions) {
+bool is_beyond_chance(const Excess& excess, std::size_t own, std::size_t others, double pooled) {
   constexpr double critical_z = 2.33;
-  std::size_t checked = 0;
-  std::size_t failed = 0;
+  const double error = std::sqrt(pooled * (1 - pooled) * (share_of(1, own) + share_of(1, others)));
+  return excess.rate >= 2 * excess.rate_of_other_versions &&
+         excess.rate - excess.rate_of_other_versions > critical_z * error;
+}
+
+/// Test by test too: where every version has some flaw, every device fails, and that rate tells nothing.
+void compare_versions_of_device(std::span<DriverGroup> versions) {
+  DriverGroup all;
   for (const auto& group : versions) {
-    checked += group.checked;
-    failed += group.failed;
+    all.checked += group.checked;
+    all.failed += group.failed;
+    all.unusable += group.unusable;
+    for (const auto& [id, count] : group.failed_tests) all.failed_tests[id] += count;
   }
-  const double pooled = share_of(failed, checked);
   for (auto& group : versions) {
-    const std::size_t others = checked - group.checked;
-    if (others == 0 || group.checked == 0) continue;
-    const double other_rate = share_of(failed - group.failed, others);
-    const double error =
-        std::sqrt(pooled * (1 - pooled) * (share_of(1, group.checked) + share_of(1, others)));
-    group.failure_rate_of_other_versions = other_rate;
-    group.stands_out = group.failed > 1 && group.failure_rate >= 2 * other_rate &&
-                       group.failure_rate - other_rate > critical_z * error;
+    const std::size_t others = all.checked - group.checked;
+    const auto consider = [&](std::string trouble, std::size_t count, std::size_t total) {
+      Excess excess{std::move(trouble), share_of(count, group.checked), share_of(total - count, others)};
+      if (!group.stands_out && count > 1 && others > 0 &&
+          is_beyond_chance(excess, group.checked, others, share_of(total, all.checked))) {
+        group.stands_out = std::move(excess);
+      }
+    };
+    consider("are unusable", group.unusable, all.unusable);
+    consider("fail", group.failed, all.failed);
+    for (const auto& [id, count] : group.failed_tests) consider("fail " + id, count, all.failed_tests[id]);
   }
+}
+
+auto gravity_of(const DriverGroup& group) {
+  return std::tuple(group.stands_out.has_value(), share_of(group.unusable, group.checked), group.failure_rate,
+                    group.devices);
 }
 
 class Summariser {
@@ -59,6 +74,8 @@ class Summariser {
     group.checked += device.verdict || device.faulty() ? 1 : 0;
     if (device.faulty()) {
       ++group.failed;
+      group.unusable += device.unusable() ? 1 : 0;
+      for (const auto& id : std::set(device.failed.begin(), device.failed.end())) ++group.failed_tests[id];
       ++summary_.failed_devices;
       summary_.failing.push_back(
           suspect(report, device, with_codes(device.reachable ? verdict : "unreachable", report, &device)));
@@ -87,17 +104,17 @@ class Summariser {
       compare_versions_of_device(std::span(summary_.groups).last(versions.size()));
     }
     for (const auto& [key, group] : findings_) summary_.findings.push_back(group);
-    std::stable_sort(summary_.groups.begin(), summary_.groups.end(),
-                     [](const DriverGroup& a, const DriverGroup& b) {
-                       return std::tie(a.stands_out, a.failure_rate, a.devices) >
-                              std::tie(b.stands_out, b.failure_rate, b.devices);
-                     });
+    std::stable_sort(
+        summary_.groups.begin(), summary_.groups.end(),
+        [](const DriverGroup& a, const DriverGroup& b) { return gravity_of(a) > gravity_of(b); });
     std::stable_sort(summary_.findings.begin(), summary_.findings.end(),
                      [](const FindingGroup& a, const FindingGroup& b) {
                        return std::tie(a.severity, b.reports) < std::tie(b.severity, a.reports);
                      });
     std::stable_sort(summary_.slow.begin(), summary_.slow.end(),
                      [](const Suspect& a, const Suspect& b) { return a.relative_speed < b.relative_speed; });
+    std::stable_partition(summary_.failing.begin(), summary_.failing.end(),
+                          [](const Suspect& failing) { return !failing.trouble.starts_with("limited"); });
     return std::move(summary_);
   }
 

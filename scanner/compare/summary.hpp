@@ -6,24 +6,32 @@
 
 namespace hat {
 
+/// A trouble that one version of a driver has more often than the others, beyond what chance explains.
+struct Excess {
+  std::string trouble;  ///< "are unusable", "fail", "fail math.float".
+  double rate = 0;
+  double rate_of_other_versions = 0;
+};
+HAT_JSON_FIELDS(Excess, trouble, rate, rate_of_other_versions)
+
 /// The devices of one name, platform and driver version.
 struct DriverGroup {
   std::string device;
   std::string platform;
   std::string driver_version;
   std::size_t devices = 0;
-  std::size_t checked = 0;  ///< Those that have a verdict.
-  std::size_t failed = 0;   ///< Broken, limited, or out of applications' reach.
+  std::size_t checked = 0;   ///< Those that have a verdict.
+  std::size_t failed = 0;    ///< Broken, limited, or out of applications' reach.
+  std::size_t unusable = 0;  ///< Those of them that are not merely limited.
   double failure_rate = 0;
   std::optional<double> relative_speed;  ///< The median of its devices'.
-  /// It fails more often than the same device with other versions, beyond what chance explains.
-  bool stands_out = false;
-  std::optional<double> failure_rate_of_other_versions;
+  std::optional<Excess> stands_out;
+  std::map<std::string, std::size_t> failed_tests;  ///< With the number of devices.
   std::map<std::string, std::size_t> verdicts;
   std::map<std::string, std::size_t> findings;  ///< Errors and warnings, with the number of devices.
 };
-HAT_JSON_FIELDS(DriverGroup, device, platform, driver_version, devices, checked, failed, failure_rate,
-                relative_speed, stands_out, failure_rate_of_other_versions, verdicts, findings)
+HAT_JSON_FIELDS(DriverGroup, device, platform, driver_version, devices, checked, failed, unusable,
+                failure_rate, relative_speed, stands_out, failed_tests, verdicts, findings)
 
 struct FindingGroup {
   std::string code;

@@ -12,14 +12,16 @@ std::string percent(std::optional<double> share) {
 }
 
 Table table_of_groups(const std::vector<DriverGroup>& groups) {
-  Table table{
-      "Devices and drivers", {"Failure rate", "Failed", "Speed", "Driver", "Device", "Findings"}, {}, 5};
+  Table table{"Devices and drivers",
+              {"Failure rate", "Failed", "Unusable", "Speed", "Driver", "Device", "Findings"},
+              {},
+              6};
   for (const auto& group : groups) {
     std::vector<std::string> findings;
     for (const auto& [code, count] : group.findings) findings.push_back(fmt::format("{} ({})", code, count));
     table.rows.push_back(
         {{percent(group.failure_rate), fmt::format("{} of {}", group.failed, group.checked),
-          percent(group.relative_speed), group.driver_version,
+          fmt::to_string(group.unusable), percent(group.relative_speed), group.driver_version,
           fmt::format("{} ({})", group.device, group.platform), fmt::to_string(fmt::join(findings, ", "))},
          group.stands_out   ? Tone::bad
          : group.failed > 0 ? Tone::warning
@@ -64,9 +66,9 @@ Sheet sheet_of(const Summary& summary) {
     conclusion += fmt::format(" {} skipped.", count_of(summary.skipped.size(), "file"));
   for (const auto& group : summary.groups) {
     if (!group.stands_out) continue;
-    conclusion += fmt::format("\nDriver {} stands out on {}: {} fail, against {} with other versions.",
-                              group.driver_version, group.device, percent(group.failure_rate),
-                              percent(group.failure_rate_of_other_versions));
+    conclusion += fmt::format("\nDriver {} stands out on {}: {} {}, against {} with other versions.",
+                              group.driver_version, group.device, percent(group.stands_out->rate),
+                              group.stands_out->trouble, percent(group.stands_out->rate_of_other_versions));
   }
   return {"Summary of OpenCL reports",
           conclusion,
@@ -129,7 +131,7 @@ std::string render_csv(const Fleet& fleet) {
                        to_string(device.reachable),
                        device.qualifies ? to_string(*device.qualifies) : "",
                        to_string(device.passed),
-                       to_string(device.failed),
+                       to_string(device.failed.size()),
                        to_string(device.skipped),
                        speed->figures > 0 ? fmt::format("{:.3f}", speed->overall) : "",
                        to_string(speed->slow_figures > 0),
