@@ -1,0 +1,117 @@
+"""--require, --profile and --best."""
+
+import pytest
+
+
+def profile(machine, text):
+    (machine.folder / "app.toml").write_text('application = "App"\n' + text)
+    return "--profile", "app.toml"
+
+
+def test_a_requirement_sorts_the_devices(machine):
+    run = machine.add("pocl", "rusticl").hatinfo(
+        "--require", "FP64", "--require", "global_mem >= 1 MB, OpenCL 1.2"
+    )
+    verdicts = {p["name"]: (p["index"], p["devices"][0]["verdict"]) for p in run.report["platforms"]}
+    index, verdict = verdicts["Portable Computing Language"]
+    assert run.code == 0 and verdict == "ready" and verdicts["rusticl"][1] == "unsuitable", run
+    assert "requires FP64; found: not supported" in run.out
+    best = machine.hatinfo("--require", "fp64", "--best")
+    assert (best.code, best.out, best.err) == (0, f"-p {index} -d 0\n", "")
+
+
+def test_no_device_qualifies(machine):
+    machine.add("rusticl")
+    run = machine.hatinfo("--require", "gpu", "--require", "global_mem>=1000TB")
+    assert run.code == 1 and "requires gpu; found: CPU" in run.out and "bytes)" in run.out, run
+    assert "not compatible" in run.out.splitlines()[-1]
+    best, quiet = (machine.hatinfo("--require", "gpu", option) for option in ("--best", "-q"))
+    assert (best.code, best.out) == (1, "") and (quiet.code, quiet.out, quiet.err) == (1, "", "")
+
+
+def test_without_any_device(machine):
+    run = machine.hattest("--profile", "hat")
+    assert run.code == 3 and "not compatible with HAT" in run.out.splitlines()[-1], run
+
+
+def test_an_unknown_name_exits_2(machine):
+    run = machine.hatinfo("--require", "globl_mem>=1GB")
+    assert run.code == 2 and "Did you mean global_mem?" in run.err
+
+
+def test_a_refused_driver_and_a_missed_recommendation(machine):
+    machine.add("rusticl")
+    refusal = (
+        'recommends = ["fp64"]\n[[refuses]]\nreason = "too old"\nwhen = ["platform = rusticl", "driver < {}"]'
+    )
+    refused = machine.hatinfo(*profile(machine, refusal.format(999)))
+    assert refused.code == 1 and "App ready: no" in refused.out and "refused: too old" in refused.out, refused
+    accepted = machine.hatinfo(*profile(machine, refusal.format(1)))
+    assert (
+        accepted.code == 0 and "App ready: yes" in accepted.out and "recommends fp64" in accepted.out
+    ), accepted
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ('requires = [\n"gpu",\n"fp46"]', "app.toml:4: "),
+        ('require = ["gpu"]', "requires"),
+        ('level = "fast"', "quick"),
+        ('[[refuses]]\nreason = "all"', '"when"'),
+        ('tests = ["nothing.*"]', "no test matches"),
+        ('files = ["absent.cl"]', "absent.cl"),
+    ],
+)
+def test_a_mistake_in_a_profile_exits_2(machine, text, words):
+    run = machine.hattest(*profile(machine, text))
+    assert run.code == 2 and words in run.err, run
+
+
+def test_a_profile_reads_the_same_from_windows(machine):
+    text = 'application = "Größe"\r\nrequires = ["cpu"]\r\n'
+    (machine.folder / "app.toml").write_bytes(text.encode("utf-16"))
+    assert "Größe ready: yes" in machine.add("rusticl").hatinfo("--profile", "app.toml").out
+
+
+def test_a_fault_blocks_only_the_applications_that_use_the_feature(machine):
+    machine.add_miscompiling("#define double float", "oclgrind")
+    also_doubles = ("--filter", "double.support")
+    unaffected = machine.hattest(*profile(machine, 'tests = ["memory.shared"]'), *also_doubles)
+    assert (unaffected.code, unaffected.failed) == (0, ["double.support"]), unaffected
+    assert unaffected.device["verdict"] == "limited" and "App ready: yes" in unaffected.out
+    for needs in ('requires = ["fp64"]', 'tests = ["double.*"]'):
+        run = machine.hattest(*profile(machine, needs), *also_doubles)
+        assert run.code == 1 and "App ready: no" in run.out, run
+
+
+def test_a_test_that_is_skipped_has_not_passed(machine):
+    run = machine.add("rusticl").hattest(*profile(machine, 'tests = ["double.support"]'))
+    assert run.code == 1 and run.device["verdict"] == "unsuitable" and "was skipped" in run.out, run
+
+
+@pytest.mark.parametrize("expected, code", [(7, 0), (8, 1)])
+def test_the_applications_own_files_must_pass(machine, expected, code):
+    (machine.folder / "app/kernels").mkdir(parents=True)
+    (machine.folder / "app/app.toml").write_text('application = "App"\nfiles = ["kernels"]')
+    (machine.folder / "app/kernels/k.cl").write_text(
+        f"/*!\n[config]\nkernel_name: k\n[test]\narg_out: 0 buffer int[1] {expected}\n!*/\n"
+        "kernel void k(global int* out) { *out = 7; }"
+    )
+    run = machine.add("rusticl").hattest("--profile", "app/app.toml")
+    assert run.code == code and "app/kernels/k.cl" in run.results, run
+    assert "types.layout" not in run.results and run.device["verdict"] != "broken"
+
+
+def test_the_shipped_profiles(machine):
+    machine.add("rusticl")
+    science = machine.hattest("--profile", "fp64-science", "--level", "quick", "--filter", "kernel.check")
+    assert science.code == 1 and "requires fp64; found: not supported" in science.out, science
+    assert "Its tests have not run" in machine.add("oclgrind").hatinfo("--profile", "hat").out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["hat", "fp64-science"])
+def test_pocl_suits_the_shipped_profiles(machine, name):
+    run = machine.add("pocl").hattest("--profile", name)
+    assert run.code == 0, run

@@ -1,0 +1,74 @@
+#include "scanner/report/masking.hpp"
+
+#include <gtest/gtest.h>
+
+namespace hat::masking_test {
+
+Identity identity_of(const std::string& user, const std::string& home, const std::string& host) {
+  return {{home}, {{user, "$USER"}}, {{host, "$(uname -n)"}}};
+}
+
+std::string masked_as(const char* key, const std::string& text, const Identity& identity) {
+  Json report{{key, text}};
+  mask_report(report, identity);
+  return report[key].get<std::string>();
+}
+
+using Cases = std::initializer_list<std::pair<const char*, const char*>>;
+
+void expect_masked(const char* key, const Identity& identity, Cases cases) {
+  for (const auto& [text, expected] : cases)
+    EXPECT_EQ(masked_as(key, text, identity), expected ? expected : text);
+}
+
+TEST(Masking, FindsNamesInPathsAndLogs) {
+  expect_masked("output", identity_of("alice", "/home/alice", "gauss7"),
+                {{"-I/home/alice/x:/home/alice", "-I~/x:~"},
+                 {"/tmp/pytest-of-alice/alice_cache", "/tmp/pytest-of-<user>/<user>_cache"},
+                 {"Alice@GAUSS7.", "<user>@<host>."},
+                 {"/home/alice.old", "/home/<user>.old"},
+                 {"\x1b[1malice\x1b[0m", "\x1b[1m<user>\x1b[0m"},
+                 {"malice in /home/alicent on gauss70", nullptr}});
+}
+
+TEST(Masking, LeavesOrdinaryWordsUnlessTheyAreUsedAsNames) {
+  expect_masked("output", identity_of("root", "/root", "pocl"),
+                {{"the square root, in /proc/1/root/usr/share/pocl", nullptr},
+                 {"OpenCL 3.0 PoCL pocl-opencl-icd", nullptr},
+                 {"root@pocl wrote /root/.cache", "<user>@<host> wrote ~/.cache"}});
+  expect_masked("output", identity_of("cpu", "/", "hat"),
+                {{"cpu-haswell fails hat.squares in /sys/devices/system/cpu", nullptr},
+                 {"/home/cpu/x", "/home/<user>/x"}});
+}
+
+TEST(Masking, LeavesIdsAndKeysButNotUsersFiles) {
+  Json report = Json::parse(R"({"saxpy": 1, "/home/saxpy/a": 2, "tests": [
+      {"id": "hat.saxpy", "message": "saxpy is wrong"}, {"id": "/home/saxpy/k.cl", "file": "/home/saxpy/k.cl"}]})");
+  mask_report(report, identity_of("saxpy", "/home/saxpy", "n"));
+  EXPECT_EQ(report, Json::parse(R"({"saxpy": 1, "~/a": 2, "tests": [
+      {"id": "hat.saxpy", "message": "saxpy is wrong"}, {"id": "~/k.cl", "file": "~/k.cl"}]})"));
+}
+
+TEST(Masking, GivesCommandsWhatAShellExpands) {
+  expect_masked(
+      "fix", identity_of("alice", "/home/alice", "gauss7"),
+      {{"The driver's file: rm /home/alice/a.icd", "The driver's file: rm $HOME/a.icd"},
+       {"rm '/home/alice/a b.icd'", R"(rm "$HOME"'/a b.icd')"},
+       {"sh -c 'ls /home/alice/x'", R"(sh -c 'ls '"$HOME"'/x')"},
+       {"usermod -aG render alice", "usermod -aG render $USER"},
+       {"ls /data/alice_1/gauss7", "ls /data/${USER}_1/$(uname -n)"},
+       {"ls /mnt/1a2b3c4d-0000-1111-2222-333344445555", "ls /mnt/1a2b????????????????????????????????"}});
+}
+
+TEST(Masking, KeepsDevicesApartWithoutTheirIdentifiers) {
+  Json report = Json::parse(R"({"devices": [
+      {"CL_DEVICE_UUID_KHR": "1a2b3c4d-0000-1111-2222-333344445555", "CL_DEVICE_LUID_VALID_KHR": true},
+      {"CL_DEVICE_UUID_KHR": "9f2b3c4d-0000-1111-2222-333344445555"}],
+      "log": "GPU-9F2B3C4D-0000-1111-2222-333344445555 1a2b3c4d000011112222333344445555 Serial Number: 1652X23 serial 1024x1024"})");
+  mask_report(report, {});
+  EXPECT_EQ(report, Json::parse(R"({"devices": [
+      {"CL_DEVICE_UUID_KHR": "<uuid-1>", "CL_DEVICE_LUID_VALID_KHR": true}, {"CL_DEVICE_UUID_KHR": "<uuid-2>"}],
+      "log": "GPU-<uuid-2> <uuid-1> Serial Number: <serial-1> serial 1024x1024"})"));
+}
+
+}  // namespace hat::masking_test
