@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(hattools VERSION 0.1.0 DESCRIPTION "Find out whether OpenCL works, and why not" LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests" ON)
-option(HAT_PEER_BENCHMARKS "Build the runners that tests/benchmarks/compare.py times beside us" OFF)
 option(HAT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(HAT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(HAT_UNITY "Compile each folder as one unit: a faster first build, slower rebuilds" ON)

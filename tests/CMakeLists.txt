@@ -23,6 +23,4 @@ find_program(HAT_PYTEST NAMES pytest-3 pytest REQUIRED)
 add_test(NAME end-to-end COMMAND ${HAT_PYTEST} -q -n auto ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set_tests_properties(end-to-end PROPERTIES ENVIRONMENT "HAT_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 3000)
 
-if(HAT_PEER_BENCHMARKS)
-  add_subdirectory(benchmarks)
-endif()
+add_subdirectory(benchmarks EXCLUDE_FROM_ALL)

@@ -1,6 +1,6 @@
 # Runners for the libraries that compare.py times beside us. One whose library is not installed is left out.
 add_library(hat_peer STATIC peer.cpp)
-target_link_libraries(hat_peer PUBLIC hat_headers OpenCL::OpenCL)
+target_link_libraries(hat_peer PUBLIC hat_headers ${HAT_OPENCL_LOADER})
 
 # hat_add_peer(NAME HEADER [LIBRARY])
 function(hat_add_peer name header)

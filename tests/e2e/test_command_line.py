@@ -1,0 +1,148 @@
+"""Selecting devices and tests, exit codes, the terminal, and the installed tree."""
+
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+
+from machine import BUILD
+
+
+@pytest.fixture
+def two_devices(machine):
+    return machine.add("oclgrind", "rusticl")
+
+
+def test_numbers_agree_with_clinfo_and_select_one_device(two_devices):
+    listed = subprocess.check_output(["clinfo", "-l"], env=two_devices.env, text=True)
+    names = [line.split(": ", 1)[1] for line in listed.splitlines() if line.startswith("Platform")]
+    run = two_devices.hattest("-p", 1, "-d", 0, "--filter", "kernel.*")
+    assert [platform["name"] for platform in run.report["platforms"]] == names
+    left_out = run.report["platforms"][0]["devices"][0]
+    assert "tests" not in left_out and "verdict" not in left_out
+    assert (run.code, list(run.results)) == (0, ["kernel.check"])
+    assert "Tested:      -p 1 -d 0" in run.out and "Not tested:  -p 0 -d 0" in run.out
+
+
+def test_hatinfo_ends_with_a_command_that_works(machine):
+    run = machine.add("rusticl").hatinfo()
+    assert "usable" in run.out.splitlines()[-1]
+    command = run.out.splitlines()[-1].split("Next: ")[1]
+    assert subprocess.call(f"{command} -q --filter kernel.check", shell=True, env=machine.env) == 0
+
+
+@pytest.mark.parametrize(
+    "arguments, choice",
+    [
+        (["-p", 7], "-p 1 -d 0"),
+        (["-p", 0, "-d", 1], "-p 0 -d 0"),
+        (["-d", 0], "-d needs -p"),
+        (["--level", "fast"], "quick,standard,full"),
+        (["--filter", "bnech.*"], "bench.*"),
+        (["--frobnicate"], "--timeout"),
+        (["--timeout", 0], "above 0"),
+    ],
+)
+def test_a_wrong_index_or_option_lists_the_choices(two_devices, arguments, choice):
+    run = two_devices.hattest(*arguments)
+    assert (run.code, run.out) == (2, "") and choice in run.err, run
+
+
+@pytest.mark.parametrize("command", [["hatinfo"], ["hatinfo", "--list"], ["hattest", "-p", 1, "-d", 1]])
+def test_without_a_device_the_findings_say_why(machine, command):
+    run = machine.run(*command)
+    assert run.code == 3 and run.codes("error"), run
+
+
+def test_levels_nest_and_listing_needs_no_device(machine):
+    def ids(level):
+        return {line.split()[0] for line in machine.hattest("--list", "--level", level).out.splitlines()}
+
+    quick, standard, full = ids("QUICK"), ids("standard"), ids("full")
+    assert {"context.create", "timer.clock", "hat.squares", "context.release"} <= quick < standard <= full
+    assert {"memory.patterns", "program.cache", "bench.fft"} <= standard - quick
+
+
+def test_a_seed_repeats_a_failure(machine):
+    machine.add_miscompiling("#define exp(x) (x)", "oclgrind")
+
+    def wrong_value(*seed):
+        run = machine.run("hattest", "--filter", "kernel.check", *seed)
+        words = run.results["kernel.check"]["message"].replace(",", "").split()
+        # The token in the source is new in each run, and cancels out of the difference.
+        return run.report["tool"]["seed"], float(words[words.index("expected") + 1]) - float(words[5])
+
+    seed, first = wrong_value()
+    assert wrong_value("--seed", seed)[1] == pytest.approx(first, abs=1e-4)
+
+
+@pytest.mark.parametrize("variables, coloured", [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_a_terminal_gets_progress_and_colour(machine, variables, coloured):
+    machine.add_faulty("hang=clBuildProgram", "oclgrind").env.update(variables)
+    ours, theirs = pty.openpty()
+    with machine.start("hatinfo", "--timeout", 0.6, stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        screen = b""
+        try:
+            while chunk := os.read(ours, 4096):
+                screen += chunk
+        except OSError:
+            os.close(ours)
+    assert b"checking the devices\x1b[K" in screen
+    assert (b"\x1b[0m" in screen) == coloured
+
+
+def test_the_installed_tree_can_be_moved(machine):
+    subprocess.run(["cmake", "--install", BUILD, "--prefix", machine.folder / "first"], check=True)
+    moved = (machine.folder / "first").rename(machine.folder / "déjà moved")
+    machine.add("oclgrind")
+    assert subprocess.call([moved / "bin/hattest", "-q", "--filter", "kernel.check"], env=machine.env) == 0
+
+
+@pytest.mark.parametrize(
+    "program, absent",
+    [
+        ("bin/hatinfo", "OpenCL"),
+        ("bin/hattest", "OpenCL"),
+        ("libexec/hattools/hat-worker", "libstdc++"),
+        ("libexec/hattools/hat-worker", "hwloc"),
+    ],
+)
+def test_each_program_links_only_what_it_may(program, absent):
+    assert absent not in subprocess.check_output(["ldd", BUILD / program], text=True)
+
+
+def generated(tool, kind, folder):
+    path = folder / f"_{tool}"
+    path.write_text(subprocess.check_output([BUILD / "bin" / tool, "--generate", kind], text=True))
+    return path
+
+
+@pytest.mark.parametrize("tool", ["hatinfo", "hattest"])
+def test_the_manual_and_the_completions_know_every_option(tool, tmp_path):
+    options = set(
+        re.findall(r"--[a-z-]+", subprocess.check_output([BUILD / "bin" / tool, "--help"], text=True))
+    )
+    page = subprocess.run(
+        ["man", "--warnings", "-E", "ascii", "-l", generated(tool, "man", tmp_path)],
+        capture_output=True,
+        text=True,
+    )
+    assert page.stderr == ""
+    texts = [page.stdout]
+    for shell in ("bash", "zsh"):
+        subprocess.run([shell, "-n", generated(tool, shell, tmp_path)], check=True)
+        texts.append(generated(tool, shell, tmp_path).read_text())
+    assert all(option in text for option in options for text in texts)
+
+
+@pytest.mark.parametrize(
+    "typed, offered", [("--level q", "quick"), ("st", "stress"), ("run --str", "--strict")]
+)
+def test_bash_completes(typed, offered, tmp_path):
+    script = f"""source {generated("hattest", "bash", tmp_path)}
+        COMP_WORDS=(hattest {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+        _hattest hattest "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[@]}}" """
+    assert subprocess.check_output(["bash", "-c", script], text=True).split() == [offered]
