@@ -9,12 +9,12 @@ KERNEL void read_global(__global const VECTOR* restrict input, __global VECTOR* 
 
 KERNEL void write_global(__global const VECTOR* restrict seed, __global VECTOR* restrict output) {
   const uint i = get_global_id(0);
-  output[i] = *seed * (i % WRITE_PERIOD + 1);
+  STREAM_OUT(output + i, *seed * (i % WRITE_PERIOD + 1));
 }
 
 KERNEL void copy_global(__global const VECTOR* restrict input, __global VECTOR* restrict output) {
   const size_t i = get_global_id(0);
-  output[i] = input[i];
+  STREAM_OUT(output + i, input[i]);
 }
 
 // In each round the group reads SPAN vectors of its tile, from a place that moves, so no read can be hoisted.

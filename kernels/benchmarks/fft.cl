@@ -9,21 +9,27 @@
 // FIRST_COLUMNS and SECOND_COLUMNS (of each pass's tile).
 #define HELD (1 << HELD_BITS)
 #define SIZE (1 << (2 * HELD_BITS + FIRST_BITS + SECOND_BITS))
-#define GROUP(bits, columns) (((columns) << (bits)) / LANES)
+#define ITEMS(bits, columns) (((columns) << (bits)) / LANES)
 // The padding spreads the work-items that read together over the banks of local memory.
 #define PITCH(first, bits, columns) (((columns) << (bits)) + ((first) ? 1 : (columns)))
 #define INLINE __attribute__((always_inline))
 
-// A GPU must unroll to keep the points in registers. On a CPU they would spill anyway, and the build would
-// take longer than the benchmark.
 #if WIDE
+// One work-item does a whole tile's items in turn, which keeps each one's points in the nearest cache. Nothing
+// outlives its turn, so local memory holds both the real and the imaginary parts. The points would not fit in
+// registers, and unrolling would make the build take longer than the benchmark.
+#define GROUP(bits, columns) 1
+#define EACH_ITEM(bits, columns) UNROLL for (uint item = 0; item < ITEMS(bits, columns); ++item)
+#define TILE_PARTS 2
 #define UNROLL _Pragma("unroll 1")
 #else
+// The points stay in registers, and the two parts take turns in local memory.
+#define GROUP(bits, columns) ITEMS(bits, columns)
+#define EACH_ITEM(bits, columns)
+#define TILE_PARTS 1
 #define UNROLL _Pragma("unroll")
 #endif
 
-// LANES complex numbers, as they lie in memory.
-typedef PAIRS Pairs;
 typedef union {
   VECTOR all;
   float lane[LANES];
@@ -37,10 +43,38 @@ INLINE int reversed(int i, int bits) {
   return ((i & 1) << 4 | (i & 2) << 2 | (i & 4) | (i & 8) >> 2 | (i & 16) >> 4) >> (5 - bits);
 }
 
+// In memory, real and imaginary parts alternate.
 INLINE void load_points(VECTOR* re, VECTOR* im, __global const float2* from) {
-  const Pairs pairs = *(__global const Pairs*)from;
-  *re = pairs.even;
-  *im = pairs.odd;
+#if LANES == 1
+  const float2 point = *from;
+  *re = point.x;
+  *im = point.y;
+#else
+  const VECTOR low = ((__global const VECTOR*)from)[0], high = ((__global const VECTOR*)from)[1];
+  *re = (VECTOR)(low.even, high.even);
+  *im = (VECTOR)(low.odd, high.odd);
+#endif
+}
+
+INLINE void store_points(VECTOR re, VECTOR im, __global float2* to) {
+#if LANES == 1
+  *to = (float2)(re, im);
+#else
+  VECTOR low, high;
+  low.even = re.lo;
+  low.odd = im.lo;
+  high.even = re.hi;
+  high.odd = im.hi;
+  ((__global VECTOR*)to)[0] = low;
+  ((__global VECTOR*)to)[1] = high;
+#endif
+}
+
+// A CPU does not foresee strides of a page and more, and PoCL's prefetch() does nothing.
+INLINE void prefetch_points(__global const float2* from) {
+#if WIDE && __has_builtin(__builtin_prefetch) && (defined(__x86_64__) || defined(__aarch64__))
+  for (int i = 0; i < LANES; i += 8) __builtin_prefetch((const void*)(size_t)(from + i), 0, 2);
+#endif
 }
 
 // Joins element k of 2^bits spectra of `span` points each, given in bit-reversed order, into the elements
@@ -73,23 +107,24 @@ INLINE void stage(VECTOR* re, VECTOR* im, int bits, __global const float2* roots
   }
 }
 
-// The row and the column of the tile at which a work-item does its nth transform of the second stage.
-// Neighbours take neighbouring addresses of the pass's output.
-INLINE int2 second_place(bool first, int bits, int columns, int nth) {
-  const uint index = ((uint)get_local_id(0) + nth * GROUP(bits, columns)) * LANES;
+// The row and the column of the tile at which an item does its nth transform of the second stage. Neighbours
+// take neighbouring addresses of the pass's output.
+INLINE int2 second_place(uint item, int nth, bool first, int bits, int columns) {
+  const uint index = (item + nth * ITEMS(bits, columns)) * LANES;
   return first ? (int2)(index % HELD, index / HELD) : (int2)(index / columns, index % columns);
 }
 
-// Real and imaginary parts take turns, which halves the local memory.
-INLINE void exchange(VECTOR* part, __local float* tile, bool first, int bits, int columns) {
-  const int pitch = PITCH(first, bits, columns);
+INLINE void put_part(const VECTOR* part, __local float* tile, uint item, int pitch) {
   UNROLL for (int row = 0; row < HELD; ++row) {
     const Lanes lanes = {part[row]};
-    for (int i = 0; i < LANES; ++i) tile[row * pitch + (int)get_local_id(0) * LANES + i] = lanes.lane[i];
+    for (int i = 0; i < LANES; ++i) tile[row * pitch + (int)item * LANES + i] = lanes.lane[i];
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void get_part(VECTOR* part, __local const float* tile, uint item, bool first, int bits, int columns) {
+  const int pitch = PITCH(first, bits, columns);
   UNROLL for (int point = 0; point < HELD; ++point) {
-    const int2 place = second_place(first, bits, columns, point >> bits);
+    const int2 place = second_place(item, point >> bits, first, bits, columns);
     __local const float* from = tile + place.x * pitch + place.y;
     from += reversed(point & ((1 << bits) - 1), bits) * columns;
     Lanes lanes;
@@ -100,34 +135,45 @@ INLINE void exchange(VECTOR* part, __local float* tile, bool first, int bits, in
 
 INLINE void pass(__global const float2* input, __global float2* output, __global const float2* roots,
                  __local float* tile, bool first, int bits, int columns) {
-  const int rows = HELD << bits, width = SIZE / rows;
-  const int left = (int)get_group_id(0) * columns;
-  const uint index = (uint)get_local_id(0) * LANES;
-  const int column = left + index % columns;
+  const int rows = HELD << bits, width = SIZE / rows, left = (int)get_group_id(0) * columns;
+  const int pitch = PITCH(first, bits, columns);
+  __local float* im_tile = tile + (TILE_PARTS - 1) * HELD * pitch;
+  const uint item = get_local_id(0);
   VECTOR re[HELD], im[HELD];
 
-  input += index / columns * width + column;
-  UNROLL for (int i = 0; i < HELD; ++i) {
-    load_points(re + i, im + i, input + (reversed(i, HELD_BITS) << bits) * width);
+  EACH_ITEM(bits, columns) {
+    const int column = left + item * LANES % columns;
+    __global const float2* from = input + item * LANES / columns * width + column;
+    UNROLL for (int i = 0; i < HELD; ++i) {
+      prefetch_points(from + ((i << bits) + 1) * width);
+      load_points(re + i, im + i, from + (reversed(i, HELD_BITS) << bits) * width);
+    }
+    stage(re, im, HELD_BITS, roots, first ? 1 : width, column);
+    put_part(re, tile, item, pitch);
+#if !WIDE
+    barrier(CLK_LOCAL_MEM_FENCE);
+    get_part(re, tile, item, first, bits, columns);
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+    put_part(im, im_tile, item, pitch);
   }
-  stage(re, im, HELD_BITS, roots, first ? 1 : width, column);
-
-  exchange(re, tile, first, bits, columns);
+#if !WIDE
   // The global fence is for the second pass, which overwrites what other work-items have read.
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  exchange(im, tile, first, bits, columns);
+#endif
 
   const int span = first ? HELD : HELD * width;
-  UNROLL for (int nth = 0; nth < HELD >> bits; ++nth) {
-    const int2 place = second_place(first, bits, columns, nth);
-    const int k = first ? place.x : place.x * width + left + place.y;
-    stage(re + (nth << bits), im + (nth << bits), bits, roots, span, k);
-    __global float2* to = output + (first ? (left + place.y) * rows : 0) + k;
-    UNROLL for (int i = 0; i < 1 << bits; ++i) {
-      Pairs pairs;
-      pairs.even = re[(nth << bits) + i];
-      pairs.odd = im[(nth << bits) + i];
-      *(__global Pairs*)(to + i * span) = pairs;
+  EACH_ITEM(bits, columns) {
+    if (WIDE) get_part(re, tile, item, first, bits, columns);
+    get_part(im, im_tile, item, first, bits, columns);
+    UNROLL for (int nth = 0; nth < HELD >> bits; ++nth) {
+      const int2 place = second_place(item, nth, first, bits, columns);
+      const int k = first ? place.x : place.x * width + left + place.y;
+      stage(re + (nth << bits), im + (nth << bits), bits, roots, span, k);
+      __global float2* to = output + (first ? (left + place.y) * rows : 0) + k;
+      UNROLL for (int i = 0; i < 1 << bits; ++i) {
+        store_points(re[(nth << bits) + i], im[(nth << bits) + i], to + i * span);
+      }
     }
   }
 }
@@ -135,14 +181,14 @@ INLINE void pass(__global const float2* input, __global float2* output, __global
 KERNEL __attribute__((reqd_work_group_size(GROUP(FIRST_BITS, FIRST_COLUMNS), 1, 1)))
 void fft_first_pass(__global const float2* restrict signals, __global float2* restrict spectra,
                     __global const float2* restrict roots, uint first_signal) {
-  __local float tile[HELD * PITCH(true, FIRST_BITS, FIRST_COLUMNS)];
+  __local float tile[TILE_PARTS * HELD * PITCH(true, FIRST_BITS, FIRST_COLUMNS)];
   const size_t start = (first_signal + get_group_id(1)) * SIZE;
   pass(signals + start, spectra + start, roots, tile, true, FIRST_BITS, FIRST_COLUMNS);
 }
 
 KERNEL __attribute__((reqd_work_group_size(GROUP(SECOND_BITS, SECOND_COLUMNS), 1, 1)))
 void fft_second_pass(__global float2* spectra, __global const float2* restrict roots, uint first_signal) {
-  __local float tile[HELD * PITCH(false, SECOND_BITS, SECOND_COLUMNS)];
+  __local float tile[TILE_PARTS * HELD * PITCH(false, SECOND_BITS, SECOND_COLUMNS)];
   spectra += (first_signal + get_group_id(1)) * SIZE;
   pass(spectra, spectra, roots, tile, false, SECOND_BITS, SECOND_COLUMNS);
 }

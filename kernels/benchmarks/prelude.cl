@@ -16,3 +16,14 @@
 #else
 #define KERNEL __kernel
 #endif
+
+#ifndef __has_builtin
+#define __has_builtin(name) 0
+#endif
+
+// For output that nothing reads soon. With a plain store, a CPU first reads the line that it is to overwrite.
+#if WIDE && __has_builtin(__builtin_nontemporal_store)
+#define STREAM_OUT(address, value) __builtin_nontemporal_store(value, address)
+#else
+#define STREAM_OUT(address, value) (*(address) = (value))
+#endif

@@ -90,7 +90,7 @@ class Bandwidth {
            const Cycle& expected, double moved_bytes, std::string size) {
     const std::size_t output_bytes = items * lanes_ * sizeof(cl_uint);
     poison_on_device(session_, output_, output_bytes);
-    const Timing timing = measure_kernel(session_, kernel, items, group, {.budget = Seconds(0.03)});
+    const Timing timing = measure_streaming(session_, kernel, items, group);
     verifier_.verify("the result of the " + name, output_, output_bytes, expected);
     add_rate(session_, name, timing, moved_bytes, "GB/s", std::move(size));
   }

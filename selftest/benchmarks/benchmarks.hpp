@@ -13,4 +13,7 @@ void bench_vector_add(Session& session);
 void bench_lookup(Session& session);
 void bench_fft(Session& session);
 
+/// `arguments` is a StressRequest.
+void run_stress(Session& session, const Json& arguments);
+
 }  // namespace hat

@@ -8,10 +8,14 @@ namespace hat {
 void bench_compute(Session& session) {
   // Long enough that starting a launch, and loading and storing its chains, cost under one part in 200.
   const Seconds wanted(by_level(session, 0.005, 0.02));
-  CycleVerifier verifier(session, session.traits.is_cpu ? mebibyte : 16 * mebibyte);
+  CycleVerifier verifier(session, streaming_bytes(session, 4 * mebibyte, 4));
   for_each_type(session, {float_type, double_type, half_type, uint_type}, [&](const ScalarType& type) {
     MultiplyAdds work(session, type);
-    const Repeat launch = [&](const cl::CommandQueue& queue) { return std::vector{work.enqueue(queue)}; };
+    const Repeat launch = [&](const cl::CommandQueue& queue) {
+      std::vector<cl::Event> events(1);
+      work.enqueue(queue, events.data());
+      return events;
+    };
     // The device's pace cannot size this: a type may run at 1/64 of another's rate.
     const auto probe = [&] { return measure(session, launch, {.budget = Seconds(0)}).median; };
     for (Seconds time = probe(); time < wanted / 2 && work.grow(wanted / time);) time = probe();

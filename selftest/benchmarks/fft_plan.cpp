@@ -9,16 +9,15 @@
 
 namespace hat {
 
-FftPlan::FftPlan(Session& session, int size_bits) {
+FftPlan::FftPlan(Session& session, int size_bits) : wide_(has_wide_vectors(session)) {
   // Only the build tells how large a group the kernels' registers allow.
   for (std::size_t limit = std::bit_floor(std::min<std::size_t>(session.traits.max_work_group, 256));;
        limit /= 2) {
     choose_shape(session, size_bits, limit);
     const cl::Program program = build_benchmark(
         session, "fft.cl", float_type, static_cast<int>(lanes_),
-        fmt::format("-DPAIRS=float{} -DHELD_BITS={} -DFIRST_BITS={} -DSECOND_BITS={} -DFIRST_COLUMNS={} "
-                    "-DSECOND_COLUMNS={}",
-                    2 * lanes_, held_bits_, bits_[0], bits_[1], columns_[0], columns_[1]));
+        fmt::format("-DHELD_BITS={} -DFIRST_BITS={} -DSECOND_BITS={} -DFIRST_COLUMNS={} -DSECOND_COLUMNS={}",
+                    held_bits_, bits_[0], bits_[1], columns_[0], columns_[1]));
     kernels_ = {session.kernel(program, "fft_first_pass"), session.kernel(program, "fft_second_pass")};
     const auto fits = [&](int pass) { return group(pass) <= session.largest_group(kernels_.at(pass)); };
     if (limit == 1 || (fits(0) && fits(1))) break;
@@ -31,21 +30,19 @@ void FftPlan::choose_shape(const Session& session, int size_bits, std::size_t la
   const int rest = size_bits - 2 * held_bits_;
   bits_ = {rest - rest / 2, rest / 2};
   const std::size_t held = std::size_t{1} << held_bits_;
-  // A CPU's vector of pairs can be twice as wide as its vectors of real parts, and float16 is the widest.
-  lanes_ = has_wide_vectors(session)
-               ? std::min<std::size_t>({8, held, std::size_t(arithmetic_lanes(session, float_type))})
-               : 1;
-
   const auto fits = [&](int pass) {
-    const std::size_t tile = held * columns_.at(pass) * ((std::size_t{1} << bits_.at(pass)) + 1);
-    return group(pass) <= largest_group && tile * sizeof(cl_float) <= session.traits.local_memory;
+    const std::size_t part = held * columns_.at(pass) * ((std::size_t{1} << bits_.at(pass)) + 1);
+    return group(pass) <= largest_group &&
+           (wide_ ? 2 : 1) * part * sizeof(cl_float) <= session.traits.local_memory;
   };
   // Sixteen columns make a whole 128-byte line of each row.
   for (const int pass : {0, 1}) {
     columns_.at(pass) = std::min<std::size_t>(16, held);
-    while (!fits(pass) && columns_.at(pass) > lanes_) columns_.at(pass) /= 2;
+    while (!fits(pass) && columns_.at(pass) > 1) columns_.at(pass) /= 2;
     while (!fits(pass) && bits_.at(pass) > 0) --bits_.at(pass);
   }
+  const std::size_t widest = wide_ ? arithmetic_lanes(session, float_type) : 1;
+  lanes_ = std::min({widest, columns_[0], columns_[1]});
 }
 
 std::vector<cl_float> FftPlan::roots() const {
@@ -76,7 +73,7 @@ std::vector<cl::Event> FftPlan::enqueue(const cl::CommandQueue& queue, const cl:
   kernels_[1].setArg(2, cl_uint{0});
   std::vector<cl::Event> events(2);
   for (const int pass : {0, 1}) {
-    const std::size_t items = (points() >> held_bits_) / lanes_;
+    const std::size_t items = (points() >> (held_bits_ + bits_.at(pass))) / columns_.at(pass) * group(pass);
     queue.enqueueNDRangeKernel(kernels_.at(pass), cl::NullRange, {items, batch}, {group(pass), 1}, nullptr,
                                &events[pass]);
   }

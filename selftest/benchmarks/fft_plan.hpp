@@ -20,9 +20,10 @@ class FftPlan {
 
  private:
   void choose_shape(const Session& session, int size_bits, std::size_t largest_group);
-  [[nodiscard]] std::size_t group(int pass) const { return (columns_.at(pass) << bits_.at(pass)) / lanes_; }
+  [[nodiscard]] std::size_t group(int pass) const { return wide_ ? 1 : columns_.at(pass) << bits_.at(pass); }
   [[nodiscard]] std::vector<cl_float> roots() const;
 
+  bool wide_;
   int held_bits_ = 0;
   std::size_t lanes_ = 1;
   std::array<int, 2> bits_{};

@@ -7,8 +7,6 @@ namespace hat {
 namespace {
 
 constexpr std::size_t chain_sets = 7;
-/// Keeps the values within what a half holds exactly.
-constexpr std::size_t most_rounds = 512;
 
 }  // namespace
 
@@ -48,6 +46,9 @@ MultiplyAdds::MultiplyAdds(Session& session, const ScalarType& type)
 }
 
 bool MultiplyAdds::grow(double factor) {
+  // A half must hold the results exactly, the host follows every step of the integers, and llvmpipe ends a
+  // loop after 65,535 turns.
+  const double most_rounds = type_.precision >= float_type.precision ? 16384 : 512;
   const double wanted_rounds = static_cast<double>(rounds_) * factor;
   const auto rounds = static_cast<std::size_t>(std::min<double>(wanted_rounds, most_rounds));
   // Whole multiples keep the compute units equally loaded.
@@ -72,10 +73,8 @@ void MultiplyAdds::poison() {
   poison_on_device(session_, output_, output_bytes());
 }
 
-cl::Event MultiplyAdds::enqueue(const cl::CommandQueue& queue) const {
-  cl::Event event;
-  queue.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, group_, nullptr, &event);
-  return event;
+void MultiplyAdds::enqueue(const cl::CommandQueue& queue, cl::Event* event) const {
+  queue.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, group_, nullptr, event);
 }
 
 Cycle MultiplyAdds::reference() const {

@@ -13,7 +13,7 @@ class MultiplyAdds {
   /// Makes a launch about `factor` times as long, and poisons the output. False if it cannot grow.
   bool grow(double factor);
   void poison();
-  [[nodiscard]] cl::Event enqueue(const cl::CommandQueue& queue) const;
+  void enqueue(const cl::CommandQueue& queue, cl::Event* event = nullptr) const;
   /// Throws TestFailure unless every result is right.
   void verify(CycleVerifier& verifier) const;
 

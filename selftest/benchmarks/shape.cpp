@@ -76,6 +76,19 @@ std::size_t group_up_to(const Session& session, const cl::Kernel& kernel, std::s
   return std::bit_floor(std::min(wanted, session.largest_group(kernel)));
 }
 
+Timing measure_streaming(Session& session, const cl::Kernel& kernel, std::size_t items, std::size_t group) {
+  const std::size_t launches = session.traits.is_cpu ? 1 : repeat_count(session, 64.0 * items, 1, 8);
+  const Repeat launch = [&](const cl::CommandQueue& queue) {
+    std::vector<cl::Event> events(launches);
+    for (auto& event : events)
+      queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, group, nullptr, &event);
+    return events;
+  };
+  Timing timing = measure(session, launch, {.budget = Seconds(0.025)});
+  timing.median /= launches;
+  return timing;
+}
+
 std::size_t repeat_count(Session& session, double operations_each, std::size_t least, std::size_t most) {
   return paced_count(session, by_level(session, Seconds(0.01), Seconds(2)), operations_each, least, most);
 }

@@ -1,6 +1,7 @@
 // Fitting a benchmark to a device: its types, its vectors, its groups and its sizes.
 #pragma once
 
+#include "selftest/harness/measure.hpp"
 #include "selftest/harness/test_case.hpp"
 #include "selftest/numeric/scalar_type.hpp"
 
@@ -27,6 +28,10 @@ cl::Program build_benchmark(Session& session, std::string_view file, const Scala
 
 /// The largest power of two, up to `wanted`, that the device takes as the kernel's group.
 std::size_t group_up_to(const Session& session, const cl::Kernel& kernel, std::size_t wanted);
+
+/// The time of one launch of a kernel that streams through memory. On a GPU that is so short that waking the
+/// device would be a twentieth of it, so a repeat queues several.
+Timing measure_streaming(Session& session, const cl::Kernel& kernel, std::size_t items, std::size_t group);
 
 /// paced_count() for one repeat of a benchmark. The full level shrinks only what would take seconds.
 std::size_t repeat_count(Session& session, double operations_each, std::size_t least, std::size_t most);

@@ -1,6 +1,7 @@
 #include "selftest/benchmarks/suite.hpp"
 
 #include "selftest/benchmarks/benchmarks.hpp"
+#include "selftest/benchmarks/stress_events.hpp"
 
 namespace hat {
 
@@ -23,7 +24,7 @@ std::vector<TestCase> benchmark_tests() {
 }
 
 Commands stress_commands() {
-  return {};
+  return {{stress_test_id, test_command(run_stress)}};
 }
 
 }  // namespace hat

@@ -45,7 +45,8 @@ void measure_round_trip(Session& session, const std::string& kind, std::span<std
 void bench_transfer(Session& session) {
   // Not sized by the device's pace: copying needs no compiler, and is fast even on a simulator.
   const std::size_t bytes = std::bit_floor(std::min<std::uint64_t>(
-      {by_level(session, 32, 512) * mebibyte, session.traits.max_allocation, session.memory_budget() / 3}));
+      {by_level(session, 32, 512) * mebibyte, session.traits.global_memory / by_level(session, 64, 2),
+       session.traits.max_allocation, session.memory_budget() / 3}));
   const cl::Buffer device = session.allocate(bytes);
   {
     std::vector<std::byte> pageable(bytes);

@@ -32,7 +32,7 @@ void bench_vector_add(Session& session) {
     poison_on_device(session, sums, bytes);
 
     const Timing timing =
-        measure_kernel(session, kernel, bytes / type.size / lanes, group_up_to(session, kernel, 256));
+        measure_streaming(session, kernel, bytes / type.size / lanes, group_up_to(session, kernel, 256));
     verifier.verify(fmt::format("the {} sums", type.name), sums, bytes, Cycle(type, expected));
     add_rate(session, std::string(type.name), timing, 3.0 * bytes, "GB/s", "3 x " + format_bytes(bytes));
   });
