@@ -1,5 +1,5 @@
-// CHAINS chains of STEPS multiply-adds a round. `start` holds PERIOD sets of chains; `terms` holds the factor,
-// the addend, and the addend of a round's last step.
+// CHAINS chains of STEPS multiply-adds a round. `start` holds PERIOD sets of chains; The terms are arguments
+// because NVIDIA's double precision loses 8% when all three operands are in registers.
 //
 // A compiler can drop none of them: it does not know the terms, and may not regroup floating-point arithmetic.
 // It may regroup integers, so there each chain adds its neighbour, which leaves no shorter form.
@@ -9,12 +9,12 @@
 #define ADDEND(chain, step) ((step) == STEPS - 1 ? last_addend : addend)
 #endif
 
-KERNEL void compute(__global const VECTOR* restrict start, __global const SCALAR* restrict terms,
-                    __global VECTOR* restrict end, int rounds) {
+KERNEL void compute(__global const VECTOR* restrict start, __global VECTOR* restrict end, int rounds,
+                    TERM factor_term, TERM addend_term, TERM last_addend_term) {
   const uint item = get_global_id(0);
-  const VECTOR factor = terms[0];
-  const VECTOR addend = terms[1];
-  const VECTOR last_addend = terms[2];
+  const VECTOR factor = (SCALAR)factor_term;
+  const VECTOR addend = (SCALAR)addend_term;
+  const VECTOR last_addend = (SCALAR)last_addend_term;
   VECTOR x[CHAINS];
 #pragma unroll
   for (int chain = 0; chain < CHAINS; ++chain) x[chain] = start[item % PERIOD * CHAINS + chain];

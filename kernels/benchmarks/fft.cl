@@ -5,27 +5,27 @@
 // them. The group exchanges its points through local memory, and a stage of radix `radix` follows. The first
 // pass writes its columns as rows. The second works in place, and leaves the spectrum in natural order.
 //
-// The host defines the base-2 logarithms HELD_BITS, FIRST_BITS and SECOND_BITS (of each pass's `radix`), and
-// FIRST_COLUMNS and SECOND_COLUMNS (of each pass's tile).
+// The host defines the base-2 logarithms HELD_BITS, FIRST_BITS and SECOND_BITS (of each pass's `radix`),
+// ROW_POINTS (a tile has HELD times as many), and PTX on NVIDIA's driver.
 #define HELD (1 << HELD_BITS)
 #define SIZE (1 << (2 * HELD_BITS + FIRST_BITS + SECOND_BITS))
-#define ITEMS(bits, columns) (((columns) << (bits)) / LANES)
+#define ITEMS (ROW_POINTS / LANES)
 // The padding spreads the work-items that read together over the banks of local memory.
-#define PITCH(first, bits, columns) (((columns) << (bits)) + ((first) ? 1 : (columns)))
+#define PITCH(first) (ROW_POINTS + ((first) ? 1 : ROW_POINTS >> SECOND_BITS))
 #define INLINE __attribute__((always_inline))
 
 #if WIDE
 // One work-item does a whole tile's items in turn, which keeps each one's points in the nearest cache. Nothing
 // outlives its turn, so local memory holds both the real and the imaginary parts. The points would not fit in
 // registers, and unrolling would make the build take longer than the benchmark.
-#define GROUP(bits, columns) 1
-#define EACH_ITEM(bits, columns) UNROLL for (uint item = 0; item < ITEMS(bits, columns); ++item)
+#define GROUP 1
+#define EACH_ITEM UNROLL for (uint item = 0; item < ITEMS; ++item)
 #define TILE_PARTS 2
 #define UNROLL _Pragma("unroll 1")
 #else
 // The points stay in registers, and the two parts take turns in local memory.
-#define GROUP(bits, columns) ITEMS(bits, columns)
-#define EACH_ITEM(bits, columns)
+#define GROUP ITEMS
+#define EACH_ITEM
 #define TILE_PARTS 1
 #define UNROLL _Pragma("unroll")
 #endif
@@ -43,8 +43,15 @@ INLINE int reversed(int i, int bits) {
   return ((i & 1) << 4 | (i & 2) << 2 | (i & 4) | (i & 8) >> 2 | (i & 16) >> 4) >> (5 - bits);
 }
 
-// In memory, real and imaginary parts alternate.
-INLINE void load_points(VECTOR* re, VECTOR* im, __global const float2* from) {
+// In memory, real and imaginary parts alternate. `once` marks data that is not wanted again, so that the cache
+// keeps what lies between the passes instead. OpenCL C has no way to say that.
+INLINE void load_points(VECTOR* re, VECTOR* im, __global const float2* from, bool once) {
+#if PTX
+  if (once) {
+    asm volatile("ld.global.cs.v2.f32 {%0, %1}, [%2];" : "=f"(*re), "=f"(*im) : "l"(from));
+    return;
+  }
+#endif
 #if LANES == 1
   const float2 point = *from;
   *re = point.x;
@@ -56,7 +63,13 @@ INLINE void load_points(VECTOR* re, VECTOR* im, __global const float2* from) {
 #endif
 }
 
-INLINE void store_points(VECTOR re, VECTOR im, __global float2* to) {
+INLINE void store_points(VECTOR re, VECTOR im, __global float2* to, bool once) {
+#if PTX
+  if (once) {
+    asm volatile("st.global.cs.v2.f32 [%2], {%0, %1};" : : "f"(re), "f"(im), "l"(to));
+    return;
+  }
+#endif
 #if LANES == 1
   *to = (float2)(re, im);
 #else
@@ -82,7 +95,7 @@ INLINE void prefetch_points(__global const float2* from) {
 INLINE void stage(VECTOR* re, VECTOR* im, int bits, __global const float2* roots, int span, int k) {
   UNROLL for (int level = 0; level < bits; ++level) {
     VECTOR root_re = 1, root_im = 0, w_re = 1, w_im = 0;
-    if (span > 1) load_points(&root_re, &root_im, roots + span * (level + 1) + k);
+    if (span > 1) load_points(&root_re, &root_im, roots + span * (level + 1) + k, false);
     const int block_bits = bits - 1 - level;
     UNROLL for (int butterfly = 0; butterfly < (1 << bits) / 2; ++butterfly) {
       const int place = butterfly >> block_bits;
@@ -109,8 +122,8 @@ INLINE void stage(VECTOR* re, VECTOR* im, int bits, __global const float2* roots
 
 // The row and the column of the tile at which an item does its nth transform of the second stage. Neighbours
 // take neighbouring addresses of the pass's output.
-INLINE int2 second_place(uint item, int nth, bool first, int bits, int columns) {
-  const uint index = (item + nth * ITEMS(bits, columns)) * LANES;
+INLINE int2 second_place(uint item, int nth, bool first, int columns) {
+  const uint index = (item + nth * ITEMS) * LANES;
   return first ? (int2)(index % HELD, index / HELD) : (int2)(index / columns, index % columns);
 }
 
@@ -121,10 +134,10 @@ INLINE void put_part(const VECTOR* part, __local float* tile, uint item, int pit
   }
 }
 
-INLINE void get_part(VECTOR* part, __local const float* tile, uint item, bool first, int bits, int columns) {
-  const int pitch = PITCH(first, bits, columns);
+INLINE void get_part(VECTOR* part, __local const float* tile, uint item, bool first, int bits) {
+  const int pitch = PITCH(first), columns = ROW_POINTS >> bits;
   UNROLL for (int point = 0; point < HELD; ++point) {
-    const int2 place = second_place(item, point >> bits, first, bits, columns);
+    const int2 place = second_place(item, point >> bits, first, columns);
     __local const float* from = tile + place.x * pitch + place.y;
     from += reversed(point & ((1 << bits) - 1), bits) * columns;
     Lanes lanes;
@@ -134,25 +147,25 @@ INLINE void get_part(VECTOR* part, __local const float* tile, uint item, bool fi
 }
 
 INLINE void pass(__global const float2* input, __global float2* output, __global const float2* roots,
-                 __local float* tile, bool first, int bits, int columns) {
-  const int rows = HELD << bits, width = SIZE / rows, left = (int)get_group_id(0) * columns;
-  const int pitch = PITCH(first, bits, columns);
+                 __local float* tile, bool first, int bits) {
+  const int rows = HELD << bits, width = SIZE / rows, columns = ROW_POINTS >> bits;
+  const int left = (int)get_group_id(0) * columns, pitch = PITCH(first);
   __local float* im_tile = tile + (TILE_PARTS - 1) * HELD * pitch;
   const uint item = get_local_id(0);
   VECTOR re[HELD], im[HELD];
 
-  EACH_ITEM(bits, columns) {
+  EACH_ITEM {
     const int column = left + item * LANES % columns;
     __global const float2* from = input + item * LANES / columns * width + column;
     UNROLL for (int i = 0; i < HELD; ++i) {
       prefetch_points(from + ((i << bits) + 1) * width);
-      load_points(re + i, im + i, from + (reversed(i, HELD_BITS) << bits) * width);
+      load_points(re + i, im + i, from + (reversed(i, HELD_BITS) << bits) * width, first);
     }
     stage(re, im, HELD_BITS, roots, first ? 1 : width, column);
     put_part(re, tile, item, pitch);
 #if !WIDE
     barrier(CLK_LOCAL_MEM_FENCE);
-    get_part(re, tile, item, first, bits, columns);
+    get_part(re, tile, item, first, bits);
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     put_part(im, im_tile, item, pitch);
@@ -163,32 +176,31 @@ INLINE void pass(__global const float2* input, __global float2* output, __global
 #endif
 
   const int span = first ? HELD : HELD * width;
-  EACH_ITEM(bits, columns) {
-    if (WIDE) get_part(re, tile, item, first, bits, columns);
-    get_part(im, im_tile, item, first, bits, columns);
+  EACH_ITEM {
+    if (WIDE) get_part(re, tile, item, first, bits);
+    get_part(im, im_tile, item, first, bits);
     UNROLL for (int nth = 0; nth < HELD >> bits; ++nth) {
-      const int2 place = second_place(item, nth, first, bits, columns);
+      const int2 place = second_place(item, nth, first, columns);
       const int k = first ? place.x : place.x * width + left + place.y;
       stage(re + (nth << bits), im + (nth << bits), bits, roots, span, k);
       __global float2* to = output + (first ? (left + place.y) * rows : 0) + k;
       UNROLL for (int i = 0; i < 1 << bits; ++i) {
-        store_points(re[(nth << bits) + i], im[(nth << bits) + i], to + i * span);
+        store_points(re[(nth << bits) + i], im[(nth << bits) + i], to + i * span, !first);
       }
     }
   }
 }
 
-KERNEL __attribute__((reqd_work_group_size(GROUP(FIRST_BITS, FIRST_COLUMNS), 1, 1)))
-void fft_first_pass(__global const float2* restrict signals, __global float2* restrict spectra,
-                    __global const float2* restrict roots, uint first_signal) {
-  __local float tile[TILE_PARTS * HELD * PITCH(true, FIRST_BITS, FIRST_COLUMNS)];
+// The range's second dimension counts signals from `first_signal`. The first `half_done` of them get their
+// second pass and the others their first, so that one launch can do a step of a pipeline.
+KERNEL __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+void fft(__global const float2* restrict signals, __global float2* spectra, __global const float2* restrict roots,
+         uint first_signal, uint half_done) {
+  __local float tile[TILE_PARTS * HELD * PITCH(false)];
   const size_t start = (first_signal + get_group_id(1)) * SIZE;
-  pass(signals + start, spectra + start, roots, tile, true, FIRST_BITS, FIRST_COLUMNS);
-}
-
-KERNEL __attribute__((reqd_work_group_size(GROUP(SECOND_BITS, SECOND_COLUMNS), 1, 1)))
-void fft_second_pass(__global float2* spectra, __global const float2* restrict roots, uint first_signal) {
-  __local float tile[TILE_PARTS * HELD * PITCH(false, SECOND_BITS, SECOND_COLUMNS)];
-  spectra += (first_signal + get_group_id(1)) * SIZE;
-  pass(spectra, spectra, roots, tile, false, SECOND_BITS, SECOND_COLUMNS);
+  if (get_group_id(1) < half_done) {
+    pass(spectra + start, spectra + start, roots, tile, false, SECOND_BITS);
+  } else {
+    pass(signals + start, spectra + start, roots, tile, true, FIRST_BITS);
+  }
 }

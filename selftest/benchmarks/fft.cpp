@@ -54,17 +54,28 @@ void bench_fft(Session& session) {
   const cl::Buffer spectra = session.allocate(largest);
   CycleVerifier verifier(session, largest);
 
+  bool pipelined = false;
   for (std::size_t batch = 1; batch <= largest_batch; batch *= 2) {
     const std::size_t bytes = batch * points * point_bytes;
-    poison_on_device(session, spectra, bytes);
-    const Timing timing = measure(
-        session, [&](const cl::CommandQueue& queue) { return plan.enqueue(queue, signals, spectra, batch); },
-        {.budget = Seconds(0.02)});
-    verifier.verify(fmt::format("the spectra of a batch of {}", batch), spectra, bytes, expected);
+    const auto verified_time = [&](bool in_a_pipeline) {
+      poison_on_device(session, spectra, bytes);
+      const Repeat transform = in_a_pipeline ? plan.in_a_pipeline(signals, spectra, batch)
+                                             : plan.in_two_launches(signals, spectra, batch);
+      const Timing timing = measure(session, transform, {.budget = Seconds(0.015)});
+      verifier.verify(fmt::format("the spectra of a batch of {}", batch), spectra, bytes, expected);
+      return timing;
+    };
+    Timing timing = verified_time(pipelined);
+    // No query gives the size of a GPU's last cache, so the first batch that outgrows any decides.
+    if (batch == 32 && !session.traits.is_cpu && session.traits.version >= 110) {
+      const Timing other = verified_time(true);
+      pipelined = other.median < timing.median;
+      if (pipelined) timing = other;
+    }
     // The customary count, whatever an algorithm really does.
     const double operations = 5 * static_cast<double>(batch * points) * std::log2(points);
     add_rate(session, fmt::format("x{}", batch), timing, operations, "GFLOP/s",
-             fmt::format("{} x {} points", batch, points));
+             fmt::format("{} x {} points{}", batch, points, pipelined ? ", pipelined" : ""));
   }
 }
 

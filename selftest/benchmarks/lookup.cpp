@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 
 #include "scanner/base/text.hpp"
@@ -58,7 +59,9 @@ void bench_lookup(Session& session) {
   constexpr std::size_t most_terms = widest_window * widest_window;
   const std::size_t term_budget = repeat_count(session, operations_a_term, 16 * most_terms,
                                                by_level(session, std::size_t{1} << 28, std::size_t{1} << 29));
-  const std::size_t largest = std::min(streaming_bytes(session, 128 * mebibyte, 3), term_budget * 8);
+  const std::size_t largest =
+      std::min<std::uint64_t>({streaming_bytes(session, 128 * mebibyte, 2), term_budget * 8,
+                               std::bit_floor(session.traits.max_allocation / 2)});
   const LookupTable table{
       session.random_values<std::size_t>(lookup_period, 0, 8 * steps_in_one - 1),
       std::min({std::size_t{4096}, term_budget / most_terms, largest / 8 / widest_window})};

@@ -32,10 +32,15 @@ MultiplyAdds::MultiplyAdds(Session& session, const ScalarType& type)
     terms_ = {static_cast<double>(words.front() | 1U), 0, 0};
   }
   start_buffer_ = session.upload(Cycle(type, start_).bytes);
-  terms_buffer_ = session.upload(Cycle(type, terms_).bytes);
-  const auto options = fmt::format("-DCHAINS={} -DSTEPS={} -DPERIOD={}", chains_, steps_, chain_sets);
-  kernel_ = session.kernel(build_benchmark(session, "compute.cl", type, lanes_, options), "compute",
-                           start_buffer_, terms_buffer_);
+  // Not every driver takes a half as an argument.
+  const ScalarType& term_type = type == half_type ? float_type : type;
+  const auto options = fmt::format("-DCHAINS={} -DSTEPS={} -DPERIOD={} -DTERM={}", chains_, steps_,
+                                   chain_sets, term_type.name);
+  kernel_ =
+      session.kernel(build_benchmark(session, "compute.cl", type, lanes_, options), "compute", start_buffer_);
+  const Cycle terms(term_type, terms_);
+  for (cl_uint i = 0; i < terms_.size(); ++i)
+    kernel_.setArg(3 + i, term_type.size, &terms.bytes[i * term_type.size]);
 
   const std::size_t each_unit =
       has_wide_vectors(session) ? 16 : repeat_count(session, 4.0 * chains_ * steps_, 16, 2048);
@@ -65,8 +70,8 @@ bool MultiplyAdds::grow(double factor) {
 void MultiplyAdds::prepare_launch() {
   output_ = poisoned_buffer(session_, output_bytes());
   announce("clSetKernelArg (compute)");
-  kernel_.setArg(2, output_);
-  kernel_.setArg(3, static_cast<cl_int>(rounds_));
+  kernel_.setArg(1, output_);
+  kernel_.setArg(2, static_cast<cl_int>(rounds_));
 }
 
 void MultiplyAdds::poison() {

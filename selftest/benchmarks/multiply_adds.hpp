@@ -33,9 +33,8 @@ class MultiplyAdds {
   std::size_t chains_;
   std::size_t steps_;  ///< Of a round.
   std::vector<double> start_;
-  std::vector<double> terms_;
+  std::vector<double> terms_;  ///< The factor, the addend, and the addend of a round's last step.
   cl::Buffer start_buffer_;
-  cl::Buffer terms_buffer_;
   cl::Buffer output_;
   cl::Kernel kernel_;
   std::size_t group_ = 1;

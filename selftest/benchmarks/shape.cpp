@@ -31,6 +31,17 @@ int native_lanes(const Session& session, const ScalarType& type) {
   return static_cast<int>(std::bit_floor(std::clamp(width, 1U, 16U)));
 }
 
+/// A pace that was gauged on a busy machine can be a hundredth of the true one, and a benchmark sized by it
+/// would time the cache. No real GPU, and no CPU with vectors, is slower than this for each compute unit.
+double pace_correction(Session& session) {
+  const double pace = device_pace(session);
+  double least = 0;
+  if ((session.device.getInfo<CL_DEVICE_TYPE>() & ~CL_DEVICE_TYPE_DEFAULT) == CL_DEVICE_TYPE_GPU)
+    least = 1e10;
+  if (has_wide_vectors(session) && pace > 5e7) least = 2e9;
+  return std::max(least * session.traits.compute_units / pace, 1.0);
+}
+
 }  // namespace
 
 void for_each_type(Session& session, std::initializer_list<ScalarType> types,
@@ -90,13 +101,16 @@ Timing measure_streaming(Session& session, const cl::Kernel& kernel, std::size_t
 }
 
 std::size_t repeat_count(Session& session, double operations_each, std::size_t least, std::size_t most) {
-  return paced_count(session, by_level(session, Seconds(0.01), Seconds(2)), operations_each, least, most);
+  const Seconds time(by_level(session, 0.01, 2.0));
+  return paced_count(session, time * pace_correction(session), operations_each, least, most);
 }
 
 std::size_t streaming_bytes(Session& session, std::size_t full_size, std::size_t buffers) {
   constexpr std::size_t least = 16 << 10;
   std::uint64_t most = std::min({std::uint64_t{full_size}, std::uint64_t{session.traits.max_allocation},
                                  session.memory_budget() / buffers});
+  // Several benchmarks may hold their buffers at once.
+  most = std::min<std::uint64_t>(most, session.traits.global_memory / by_level(session, 8, 2) / buffers);
   if (session.settings.level != Level::full && session.traits.shares_host_memory) {
     // Fresh pages cost far more than the benchmark, so take no more than defeats the cache.
     const auto cache = device_info_or_zero<cl_ulong>(session.device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);

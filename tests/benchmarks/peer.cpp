@@ -32,6 +32,7 @@ int run_peer(std::span<char*> arguments, const std::function<double(Target&, std
     for (const char* text : arguments.subspan(3)) {
       const std::size_t size = std::stoul(text);
       fmt::print("{{\"size\": {}, \"seconds\": {}}}\n", size, run(target, size));
+      std::fflush(stdout);
     }
     return 0;
   } catch (const cl::Error& error) {
