@@ -39,8 +39,12 @@ typedef union {
 __constant float cosines[9] = {1.0f,         0.980785280f, 0.923879533f, 0.831469612f, 0.707106781f,
                                0.555570233f, 0.382683432f, 0.195090322f, 0.0f};
 
+// A table, since LLVM turns the shifts into an intrinsic that Oclgrind lacks.
+__constant int reversals[32] = {0, 16, 8, 24, 4, 20, 12, 28, 2, 18, 10, 26, 6, 22, 14, 30,
+                                1, 17, 9, 25, 5, 21, 13, 29, 3, 19, 11, 27, 7, 23, 15, 31};
+
 INLINE int reversed(int i, int bits) {
-  return ((i & 1) << 4 | (i & 2) << 2 | (i & 4) | (i & 8) >> 2 | (i & 16) >> 4) >> (5 - bits);
+  return reversals[i] >> (5 - bits);
 }
 
 // In memory, real and imaginary parts alternate. `once` marks data that is not wanted again, so that the cache

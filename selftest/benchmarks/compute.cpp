@@ -17,11 +17,10 @@ void bench_compute(Session& session) {
       return events;
     };
     // The device's pace cannot size this: a type may run at 1/64 of another's rate.
-    const auto probe = [&] { return measure(session, launch, {.budget = Seconds(0)}).median; };
-    for (Seconds time = probe(); time < wanted / 2 && work.grow(wanted / time);) time = probe();
-
-    work.poison();
-    const Timing timing = measure(session, launch, {.budget = Seconds(0.04)});
+    Timing timing = measure(session, launch, {.budget = Seconds(0)});
+    while (timing.median < wanted / 2 && work.grow(wanted / timing.median)) {
+      timing = measure(session, launch, {.budget = Seconds(0.025)});
+    }
     work.verify(verifier);
     add_rate(session, type.is_float() ? std::string(type.name) : "int", timing, work.operations(),
              type.is_float() ? "GFLOP/s" : "GOP/s", work.size());

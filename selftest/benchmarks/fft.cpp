@@ -35,7 +35,8 @@ void bench_fft(Session& session) {
   constexpr std::size_t full_points = 524288;
   constexpr std::size_t point_bytes = 2 * sizeof(cl_float);
   constexpr std::size_t different_signals = 3;
-  constexpr double operations_a_point = 8;
+  // A CPU that imitates a GPU, as llvmpipe does, takes many seconds just to compile the longest transform.
+  const double operations_a_point = session.traits.is_cpu && !has_wide_vectors(session) ? 1000 : 8;
 
   const std::size_t room = streaming_bytes(session, 128 * full_points * point_bytes, 2) / point_bytes;
   const std::size_t total = repeat_count(session, operations_a_point, 1024, room);

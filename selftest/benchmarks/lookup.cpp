@@ -55,7 +55,7 @@ Cycle window_sums(const ScalarType& type, const LookupTable& table, std::size_t 
 }  // namespace
 
 void bench_lookup(Session& session) {
-  constexpr double operations_a_term = 100;
+  const double operations_a_term = session.traits.is_cpu ? 200 : 40;
   constexpr std::size_t most_terms = widest_window * widest_window;
   const std::size_t term_budget = repeat_count(session, operations_a_term, 16 * most_terms,
                                                by_level(session, std::size_t{1} << 28, std::size_t{1} << 29));

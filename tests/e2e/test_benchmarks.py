@@ -24,8 +24,8 @@ def figures(run, test):
 
 
 def assert_complete(run, without=()):
-    assert run.code == 0, run
     for test, cases in CASES.items():
+        assert run.results[test]["status"] == "pass", run
         found = figures(run, test)
         assert {case for case in cases if not case.startswith(without)} <= found.keys(), run
         for figure in found.values():
@@ -35,6 +35,7 @@ def assert_complete(run, without=()):
 def test_pocl_gives_every_figure_and_its_rate_follows_from_its_size(machine):
     run = machine.add("pocl").hattest("--filter", "bench.*")
     assert_complete(run)
+    assert run.code == 0
 
     add = figures(run, "bench.vector-add")["float"]
     buffers, _, size, unit = add["size"].split()
@@ -81,7 +82,13 @@ def test_kernels_that_never_run_give_no_figure(machine):
 LAST = "(get_global_id(0) + 1 == get_global_size(0))"
 MISCOMPILATIONS = [
     ("bench.vector-add", "a[i] + b[i]", f"a[i] + b[i] + (SCALAR){LAST}", "the float sums"),
-    ("bench.compute", "round < rounds", "round + 1 < rounds", "the float multiply-adds"),
+    (
+        "bench.compute",
+        "chain < CHAINS; ++chain) end",
+        "chain + 1 < CHAINS; ++chain) end",
+        "the float multiply-adds",
+    ),
+    ("bench.compute", "? last_addend :", "? addend :", "the float multiply-adds: element 0"),
     ("bench.compute", "x[((chain) + 1) % CHAINS]", "0", "the uint multiply-adds"),
     ("bench.bandwidth", "k < depth", f"k < depth - {LAST}", "global read"),
     ("bench.bandwidth", "i % WRITE_PERIOD", "i % 256", "global write"),
