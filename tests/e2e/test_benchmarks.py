@@ -14,7 +14,6 @@ CASES = {
 }
 
 CPU_TYPE = "property_bytes=0x1000:0200000000000000"
-GPU_TYPE = "property_bytes=0x1000:0400000000000000"
 # CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, FLOAT and DOUBLE
 WIDE_VECTORS = "property_bytes=0x1038:08000000;property_bytes=0x103A:08000000;property_bytes=0x103B:04000000"
 
@@ -120,7 +119,7 @@ def test_double_that_is_computed_in_single_precision_only_limits_the_device(mach
 
 
 def test_a_transfer_that_loses_its_end_fails_with_no_figure(machine):
-    run = machine.add_faulty("long_reads_lose_a_byte", "oclgrind").hattest("--filter", "bench.transfer")
+    run = machine.add_faulty(f"short_read={1 << 20}", "oclgrind").hattest("--filter", "bench.transfer")
     result = run.results["bench.transfer"]
     assert run.failed == ["bench.transfer"] and "(1 of " in result["message"], run
     assert not result["measurements"]
@@ -144,7 +143,7 @@ def test_the_smallest_limits_that_opencl_allows_are_enough(machine, limit):
 
 @pytest.mark.slow
 def test_a_gpus_fft_is_right_at_full_size_and_in_a_pipeline(machine):
-    run = machine.add_faulty(GPU_TYPE, "intel").hattest("--level", "full", "--filter", "bench.fft")
+    run = machine.add_faulty("poses_as_gpu", "intel").hattest("--level", "full", "--filter", "bench.fft")
     assert run.code == 0, run
     assert figures(run, "bench.fft")["x128"]["size"].startswith("128 x 524288 points")
 
