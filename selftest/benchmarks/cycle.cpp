@@ -35,7 +35,7 @@ void repeat_on_device(Session& session, const cl::Buffer& buffer, std::span<cons
 
 template <class T>
 bool all_close(const std::byte* actual, const std::byte* expected, std::size_t bytes, T tolerance) {
-  const auto far = [&](std::size_t i) {
+  const auto differs = [&](std::size_t i) {
     T got;
     T wanted;
     std::memcpy(&got, actual + i * sizeof(T), sizeof(T));
@@ -45,13 +45,13 @@ bool all_close(const std::byte* actual, const std::byte* expected, std::size_t b
   // GCC vectorises at -O2 only where it knows the count.
   constexpr std::size_t block = 64;
   const std::size_t count = bytes / sizeof(T);
-  int any_far = 0;
+  int any_differs = 0;
   std::size_t i = 0;
   for (; i + block <= count; i += block) {
-    for (std::size_t j = 0; j < block; ++j) any_far |= far(i + j);
+    for (std::size_t j = 0; j < block; ++j) any_differs |= differs(i + j);
   }
-  for (; i < count; ++i) any_far |= far(i);
-  return any_far == 0;
+  for (; i < count; ++i) any_differs |= differs(i);
+  return any_differs == 0;
 }
 
 /// Whether `actual` is what the cycle holds from byte `phase` on.
