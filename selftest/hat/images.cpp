@@ -62,7 +62,7 @@ void test_hat_life(Session& session) {
     run.dispatch("life", cells, {ro(control), rw(grid)});
     const auto before = std::span(expected).subspan(control.values[0], cells);
     for (std::size_t cell = 0; cell < cells; ++cell) {
-      int neighbours = before[cell];
+      int neighbours = before[cell] != 0 ? -1 : 0;  // The sum below counts the cell itself.
       for (const std::size_t y : {cell / width + height - 1, cell / width, cell / width + 1}) {
         for (const std::size_t x : {cell + width - 1, cell, cell + 1})
           neighbours -= before[y % height * width + x % width];
