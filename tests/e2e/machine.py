@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sysconfig
+import time
 from pathlib import Path
 
 import jsonschema
@@ -36,6 +37,13 @@ def runtime(name):
     if not library.exists():
         pytest.skip(f"the {name} runtime is not installed")
     return library, variables
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert condition()
 
 
 class Run:
@@ -127,6 +135,22 @@ class Machine:
             shutil.copy(library, libraries, follow_symlinks=False)
         self.register(name, libraries / "libpocl.so.2")
         return prefix
+
+    def workers(self):
+        """The ids of the worker processes that run in this machine's folder."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            try:
+                if (process / "cwd").resolve() == self.folder and "hat-worker" in os.readlink(
+                    process / "exe"
+                ):
+                    found.append(process.name)
+            except OSError:
+                pass
+        return found
+
+    def leftovers(self):
+        return [*self.workers(), *self.tmp.iterdir(), *self.home.iterdir()]
 
     def start(self, tool, *arguments, **options):
         command = [BUILD / "bin" / tool, *map(str, arguments)]

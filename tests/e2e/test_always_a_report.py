@@ -3,41 +3,17 @@
 import json
 import os
 import signal
-import time
 from pathlib import Path
 
 import pytest
+
+from machine import wait_until
 
 QUICK = ("--filter", "types.layout", "--filter", "memory.pinned")
 
 
 def verdicts(run):
     return {p["name"]: d["verdict"] for p in run.report["platforms"] for d in p["devices"]}
-
-
-def workers_of(machine):
-    """The processes that run in this machine's folder."""
-    found = []
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            if process.joinpath("cwd").resolve() == machine.folder and "hat-worker" in os.readlink(
-                process / "exe"
-            ):
-                found.append(process.name)
-        except OSError:
-            pass
-    return found
-
-
-def leftovers(machine):
-    return workers_of(machine) + [*machine.tmp.iterdir(), *machine.home.iterdir()]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    assert condition()
 
 
 @pytest.mark.parametrize(
@@ -58,7 +34,7 @@ def test_a_dying_driver_is_named_and_its_neighbour_stays_ready(machine, fault, s
     finding = json.dumps(run.finding("driver.crash"))
     assert step in finding and "libfault_driver.so" in finding
     assert run.code == 0
-    assert not leftovers(machine)
+    assert not machine.leftovers()
 
 
 @pytest.mark.parametrize(
@@ -81,7 +57,7 @@ def test_a_driver_that_takes_down_the_loader_makes_the_machine_unusable(machine,
         assert "libfault_driver.so" in json.dumps(run.finding(code))
         assert run.code == 1
         assert "not usable" in run.out.splitlines()[-1]
-    assert not leftovers(machine)
+    assert not machine.leftovers()
 
 
 @pytest.mark.parametrize("point", ["clFinish", "exit"])
@@ -90,7 +66,7 @@ def test_a_hang_ends_at_its_deadline(machine, point):
     assert (run.code, run.device["verdict"]) == (1, "broken"), run
     assert "timeout" in [test["status"] for test in run.device["tests"]]
     assert run.codes("error") == ["driver.hang"]
-    assert not leftovers(machine)
+    assert not machine.leftovers()
 
 
 def test_a_new_worker_resumes_after_a_crash(machine):
@@ -148,13 +124,13 @@ def test_a_stopped_run_leaves_no_worker_and_no_file(machine, stop):
             except OSError:
                 return False
 
-        wait_until(lambda: any(map(hangs, workers_of(machine))))
+        wait_until(lambda: any(map(hangs, machine.workers())))
         tool.send_signal(stop)
         out, _ = tool.communicate()
     if stop == signal.SIGKILL:
-        wait_until(lambda: not leftovers(machine))
+        wait_until(lambda: not machine.leftovers())
         return
-    assert not leftovers(machine)
+    assert not machine.leftovers()
     assert tool.returncode == 130 and "Interrupted" in out
     written = json.loads(report.read_text())
     assert written["tool"]["interrupted"] and "verdict" not in written["platforms"][0]["devices"][0]
