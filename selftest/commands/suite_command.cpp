@@ -99,7 +99,7 @@ void add_suite_command(CLI::App& app, TestOptions& options, Action& action) {
   app.add_option("--seed", options.seed, "Repeat the inputs of an earlier run")->type_name("N");
   app.add_option("--reproducers", options.reproducers, "Write a program-test file here for each wrong result")
       ->type_name("DIR");
-  const auto* list = app.add_flag("-l,--list", "List the tests, and run none");
+  const auto* list = app.add_flag("-l,--list")->description("List the tests, and run none");
   action = [&app, &options, list] {
     return list->count() > 0 ? list_suite(options) : run_suite(options, app.count("--level") > 0);
   };
