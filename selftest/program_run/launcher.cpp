@@ -8,8 +8,6 @@
 namespace hat::program_test {
 namespace {
 
-using Kind = Argument::Kind;
-
 constexpr std::size_t least_guard = 4096;
 constexpr std::size_t most_guard = std::size_t{4} << 20;
 
@@ -41,21 +39,25 @@ std::array<std::size_t, 3> region_of(const ImageShape& shape) {
 
 }  // namespace
 
-Launcher::Launcher(Session& session, const Test& test, cl::Kernel kernel, bool plain)
-    : session_(session), test_(test), kernel_(std::move(kernel)), objects_(test.arguments.size()) {
+Launcher::Launcher(Session& session, const Test& test, cl::Kernel kernel, const Rules& rules)
+    : session_(session),
+      test_(test),
+      rules_(rules),
+      kernel_(std::move(kernel)),
+      objects_(test.arguments.size()) {
   check_limits();
   for (std::size_t place = 0; place < objects_.size(); ++place) {
     const Argument& argument = test.arguments[place];
     Object& object = objects_[place];
     if (argument.is_null()) {
       set_null(argument);
-    } else if (argument.kind == Kind::buffer) {
-      make_buffer(argument, object, plain);
+    } else if (argument.kind == Argument::Kind::buffer) {
+      make_buffer(argument, object);
       set(argument, sizeof(cl_mem), &object.inner());
-    } else if (argument.kind == Kind::image) {
+    } else if (argument.kind == Argument::Kind::image) {
       make_image(argument, object);
       set(argument, sizeof(cl_mem), &object.image());
-    } else if (argument.kind == Kind::sampler) {
+    } else if (argument.kind == Argument::Kind::sampler) {
       require(session.device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE, "samplers");
       announce("clCreateSampler");
       object.sampler = cl::Sampler(session.context, argument.sampler.normalized ? CL_TRUE : CL_FALSE,
@@ -78,7 +80,13 @@ void Launcher::check_limits() const {
     if (index == given.size() || given[index].index != index) {
       throw Misfit(fmt::format("the test does not give argument {} of {}", index, test_.kernel));
     }
-    if (given[index].kind == Kind::sampler || given[index].is_null()) continue;
+    if (given[index].kind == Argument::Kind::sampler || given[index].is_null()) continue;
+    // A driver would take the value for a buffer's handle.
+    if (given[index].kind == Argument::Kind::value && index < rules_.parameters.size() &&
+        rules_.parameters[index].is_pointer) {
+      throw Misfit(fmt::format("argument {} of {} is a pointer, so its type needs the word 'buffer'", index,
+                               test_.kernel));
+    }
     require(given[index].size() <= session_.traits.max_allocation,
             "room for a buffer of " + format_bytes(given[index].size()));
     total += given[index].size();
@@ -97,14 +105,15 @@ void Launcher::check_limits() const {
                             fmt::join(std::span(local).first(test_.dimensions), " x ")));
 }
 
-void Launcher::make_buffer(const Argument& argument, Object& object, bool plain) {
+void Launcher::make_buffer(const Argument& argument, Object& object) {
   const std::size_t size = argument.size();
   const std::size_t alignment = session_.device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8;
   // Far enough for twice the buffer, and for an element for every work-item.
   const double reach = std::max<double>(size, volume_of(test_.global_size) * size / argument.data().count);
   const std::size_t spare = session_.traits.max_allocation - size;
   std::size_t front = std::max(least_guard, alignment);
-  if (plain || session_.traits.version < 110 || spare < front + least_guard) front = 0;
+  // A zone in front needs a sub-buffer, whose faults must not show up as those of the language.
+  if (rules_.trusted || session_.traits.version < 110 || spare < front + least_guard) front = 0;
   const auto back = std::min<std::size_t>(std::clamp<double>(reach, least_guard, most_guard), spare - front);
   object.front_guard = guard_pattern(front, session_.random);
   object.back_guard = guard_pattern(back, session_.random);
@@ -148,29 +157,38 @@ void Launcher::set(const Argument& argument, std::size_t size, const void* value
   check(code, "clSetKernelArg");
 }
 
+bool Launcher::is_local(std::size_t index) const {
+  if (index < rules_.parameters.size() && rules_.parameters[index].is_local) return true;
+  // Most drivers answer, even without -cl-kernel-arg-info. Trying a size instead crashes NVIDIA's.
+  announce("clGetKernelArgInfo (" + test_.kernel + ")");
+  cl_kernel_arg_address_qualifier space = 0;
+  return session_.traits.version >= 120 &&
+         clGetKernelArgInfo(kernel_(), index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
+                            nullptr) == CL_SUCCESS &&
+         space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+}
+
 void Launcher::set_null(const Argument& argument) {
-  if (argument.kind == Kind::value) return set(argument, argument.size(), nullptr);
-  // Local memory takes the buffer's size. A null pointer takes only its own, which is all that piglit gives.
-  announce(fmt::format("clSetKernelArg ({}, argument {})", test_.kernel, argument.index));
-  if (argument.size() > sizeof(cl_mem) &&
-      clSetKernelArg(kernel_(), argument.index, argument.size(), nullptr) == CL_SUCCESS) {
-    const auto used = kernel_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(session_.device);
-    return require(used <= session_.traits.local_memory, format_bytes(used) + " of local memory");
-  }
-  set(argument, sizeof(cl_mem), nullptr);
+  // piglit gives every NULL buffer a pointer's size, and files rely on having that much local memory.
+  const bool sized = argument.kind == Argument::Kind::value ||
+                     (argument.size() > sizeof(cl_mem) && is_local(argument.index));
+  set(argument, sized ? argument.size() : sizeof(cl_mem), nullptr);
+  if (!sized) return;
+  const auto used = kernel_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(session_.device);
+  require(used <= session_.traits.local_memory, format_bytes(used) + " of local memory");
 }
 
 void Launcher::send(const Argument& argument, const Object& object, const Bytes& bytes) {
   if (argument.is_null()) return;
-  if (argument.kind == Kind::value) {
+  if (argument.kind == Argument::Kind::value) {
     set(argument, bytes.size(), bytes.data());
-  } else if (argument.kind == Kind::buffer) {
+  } else if (argument.kind == Argument::Kind::buffer) {
     Bytes guarded = object.front_guard;
     guarded.reserve(guarded.size() + bytes.size() + object.back_guard.size());
     guarded.insert(guarded.end(), bytes.begin(), bytes.end());
     guarded.insert(guarded.end(), object.back_guard.begin(), object.back_guard.end());
     session_.write(object.whole, guarded);
-  } else if (argument.kind == Kind::image) {
+  } else if (argument.kind == Argument::Kind::image) {
     announce("clEnqueueWriteImage");
     session_.queue.enqueueWriteImage(object.image, CL_TRUE, {}, region_of(argument.image), 0, 0,
                                      bytes.data());
@@ -180,12 +198,12 @@ void Launcher::send(const Argument& argument, const Object& object, const Bytes&
 Aftermath Launcher::fetch(const Argument& argument, const Object& object) {
   Aftermath after;
   Bytes& bytes = after.contents;
-  if (argument.kind == Kind::image && argument.out) {
+  if (argument.kind == Argument::Kind::image && argument.out) {
     bytes.assign(argument.size(), std::byte{poison_byte});
     announce("clEnqueueReadImage");
     session_.queue.enqueueReadImage(object.image, CL_TRUE, {}, region_of(argument.image), 0, 0, bytes.data());
   }
-  if (argument.kind != Kind::buffer || argument.is_null()) return after;
+  if (argument.kind != Argument::Kind::buffer || argument.is_null()) return after;
   const Bytes& front = object.front_guard;
   const Bytes& back = object.back_guard;
   bytes.resize(front.size() + argument.size() + back.size());

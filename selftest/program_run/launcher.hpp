@@ -13,9 +13,8 @@ struct Misfit : std::runtime_error {
 
 class Launcher {
  public:
-  /// Sets the arguments. Throws TestSkipped if the device cannot take the test, and Misfit. A guard zone in
-  /// front of a buffer needs a sub-buffer, which a `plain` launcher does without.
-  Launcher(Session& session, const Test& test, cl::Kernel kernel, bool plain);
+  /// Sets the arguments. Throws TestSkipped if the device cannot take the test, and Misfit.
+  Launcher(Session& session, const Test& test, cl::Kernel kernel, const Rules& rules);
 
   /// A Launch.
   std::vector<Aftermath> operator()(const std::vector<Bytes>& initial);
@@ -32,9 +31,10 @@ class Launcher {
   };
 
   void check_limits() const;
-  void make_buffer(const Argument& argument, Object& object, bool plain);
+  void make_buffer(const Argument& argument, Object& object);
   void make_image(const Argument& argument, Object& object);
   void set(const Argument& argument, std::size_t size, const void* value);
+  [[nodiscard]] bool is_local(std::size_t index) const;
   void set_null(const Argument& argument);
   void send(const Argument& argument, const Object& object, const Bytes& bytes);
   Aftermath fetch(const Argument& argument, const Object& object);
@@ -42,6 +42,7 @@ class Launcher {
 
   Session& session_;
   const Test& test_;
+  const Rules& rules_;
   cl::Kernel kernel_;
   std::vector<Object> objects_;
 };

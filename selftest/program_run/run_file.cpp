@@ -90,7 +90,7 @@ class FileRun {
     const Programs::Kernel kernel = programs_.kernel(written.kernel);
     const Test test = with_hat_context(written, kernel.parameters);
     const Rules rules{options_.trusted, exact_zeros(test, kernel), kernel.parameters};
-    Launcher launcher(session_, test, kernel.handle, options_.trusted);
+    Launcher launcher(session_, test, kernel.handle, rules);
     return judge(test, rules, session_.random, std::ref(launcher));
   }
 

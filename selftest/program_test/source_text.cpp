@@ -47,13 +47,17 @@ std::vector<Signature> void_functions(std::string_view source) {
   int depth = 0;     // Of brackets, within a parameter list.
   for_each_token(source, [&](std::string_view token) {
     if (is_word_character(token.front())) {
-      if (depth <= 1 && !token.starts_with("__attribute")) recent = {recent.name, token};
+      if (depth > 1 || token.starts_with("__attribute")) return;
+      recent.type = std::exchange(recent.name, token);
+      recent.is_local |= token == "local" || token == "__local";
     } else if (depth == 0) {
       if (token == "(" && recent.type == "void") {
         functions.push_back({.name = recent.name});
         depth = 1;
       }
       recent = {};
+    } else if (token == "*" && depth == 1) {
+      recent.is_pointer = true;
     } else if (token == "(" || token == "[") {
       ++depth;
     } else if (token == ")" || token == "]" || token == ",") {

@@ -14,6 +14,8 @@ void for_each_token(std::string_view source, const std::function<void(std::strin
 struct Parameter {
   std::string_view type;  ///< The last word before the name.
   std::string_view name;
+  bool is_pointer = false;
+  bool is_local = false;
 };
 
 struct Signature {

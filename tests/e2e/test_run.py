@@ -58,7 +58,7 @@ CASES = {
     "undefined.cl": (program("out[i] = helper(i)"), "fail", "source.undefined-function", "helper"),
     "misnamed.cl": (GOOD.replace("name: k", "name: j"), "fail", "source.error", "no kernel called j"),
     "missing.cl": (program("", "arg_in: 1 int 1"), "fail", "source.error", "does not give argument 0"),
-    "mistyped.cl": (program("", "arg_in: 0 char 1", "arg_in: 1 char 1"), "fail", "source.error", "type"),
+    "mistyped.cl": (program("", "arg_in: 0 long 1", "arg_in: 1 long 1"), "fail", "source.error", "type"),
     "uneven.cl": (GOOD.replace("4 1 1", "4 1 1\nlocal_size: 3 1 1"), "fail", "source.error", "divide"),
     "sign.cl": (program(*SIGN), "pass", "result.zero-sign", "is -0, expected 0"),
     "writes-input.cl": (program(f"{DOUBLING}; in[i] = 0"), "pass", "source.access-mismatch", "0 (in)"),
