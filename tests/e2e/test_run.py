@@ -95,7 +95,8 @@ def users_run(tmp_path_factory):
     machine = Machine(tmp_path_factory.mktemp("run")).add("pocl")
     write(machine, {f"files/{name}": case[0] for name, case in CASES.items()})
     write(machine, {"files/two.h": "#define TWO 2"})
-    return machine.hattest("run", "files", DATA / "whole-format.cl")
+    shutil.copy(DATA / "whole-format.cl", machine.folder / "files")
+    return machine.hattest("run", "files")
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -112,7 +113,7 @@ def test_each_file_gets_its_verdict(users_run, name):
 
 
 def test_images_samplers_and_local_memory(users_run):
-    result = users_run.results[str(DATA / "whole-format.cl")]
+    result = users_run.results["files/whole-format.cl"]
     assert [test["status"] for test in result["details"]["tests"]] == ["pass"] * 4, result
 
 
@@ -241,7 +242,9 @@ def test_a_known_answer_file_is_its_own_reproducer(machine, tmp_path):
     (reproducer,) = (machine.folder / "out").iterdir()
     assert machine.hattest("run", reproducer).code == 1
     healthy = Machine(tmp_path / "healthy").add("rusticl")
-    assert healthy.hattest("run", reproducer).results[str(reproducer)]["message"] == "2 tests passed"
+    assert [test["message"] for test in healthy.hattest("run", reproducer).device["tests"]] == [
+        "2 tests passed"
+    ]
     if PIGLIT_RUNNER.exists():
         for env, verdict in ((machine.env, "fail"), (healthy.env, "pass")):
             output = subprocess.run([PIGLIT_RUNNER, reproducer], env=env, capture_output=True, text=True)
