@@ -2,7 +2,7 @@
 """Runs hatinfo and hattest beside clinfo, clpeak, clFFT, VkFFT and CLBlast, and prints the ratios.
 
 Every process starts with empty kernel caches. A peer that is not installed is named and left out. Exits with 1
-if a target is missed, and with 2 if one of our own runs fails. docs/benchmarks.md explains the rows.
+if a target is missed or a test fails, and with 2 if our tools cannot run. docs/benchmarks.md explains the rows.
 """
 
 import argparse
@@ -46,8 +46,8 @@ class Row:
         target = "" if self.target is None else f"{'<=' if self.lower_is_better else '>='} {self.target:g}"
         outcome = "not run" if self.ratio is None else "MISSED" if self.missed else "met" if target else ""
         return (
-            f"{self.name:31}{figure(self.ours):>7} {self.unit:8}{self.peer:17}{figure(self.theirs):>7}"
-            f"{figure(self.ratio):>8}  {target:8}{outcome}"
+            f"{self.name:35}{figure(self.ours):>7} {self.unit:8}{self.peer:17}{figure(self.theirs):>7}"
+            f"{figure(self.ratio):>10}  {target:8}{outcome}"
         ).rstrip()
 
 
@@ -210,13 +210,16 @@ def main() -> int:
         print(failure, file=sys.stderr)
         return 2
     print(f"{comparison.standard.device}\n")
-    print(f"{'':31}{'ours':>7} {'':8}{'peer':17}{'theirs':>7}{'ratio':>8}  target")
+    print(f"{'':35}{'ours':>7} {'':8}{'peer':17}{'theirs':>7}{'ratio':>10}  target")
     print(*rows, sep="\n")
     print("\nbench.lookup's times are for a billion terms.")
+    failures = comparison.standard.failures + comparison.full.failures
+    for failure in failures:
+        print("FAILED", failure.splitlines()[0])
     if options.output:
         records = [{**asdict(row), "ratio": row.ratio, "missed": row.missed} for row in rows]
         options.output.write_text(json.dumps(records, indent=2) + "\n")
-    return int(any(row.missed for row in rows))
+    return int(bool(failures) or any(row.missed for row in rows))
 
 
 if __name__ == "__main__":

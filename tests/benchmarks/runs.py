@@ -55,7 +55,8 @@ class Programs:
                 seconds = time.perf_counter() - start
             process.returncode = os.waitstatus_to_exitcode(status)
             output = out.read_text(errors="replace")
-            if process.returncode != 0:
+            # A test that failed has no figures, and the others' still stand.
+            if process.returncode != 0 and (name, process.returncode) != ("hattest", 1):
                 last = (err.read_text(errors="replace") or output).strip()[-400:]
                 raise RunFailed(f"{name} exited with {process.returncode}: {last}")
         return Run(seconds, usage.ru_maxrss * 1024, output)
@@ -81,6 +82,7 @@ class Figures:
     device: str
     is_cpu: bool
     cases: dict[tuple[str, str], Figure]
+    failures: list[str]
 
     def value(self, test: str, case: str) -> float | None:
         figure = self.cases.get((test, case))
@@ -100,7 +102,12 @@ def our_figures(run: Run) -> Figures:
         for test in device["tests"]
         for figure in test.get("measurements", [])
     }
-    return Figures(device["name"], "GPU" not in str(device["properties"]["CL_DEVICE_TYPE"]), cases)
+    failures = [
+        f"{test['id']}: {test['message']}"
+        for test in device["tests"]
+        if test["status"] not in ("pass", "skip")
+    ]
+    return Figures(device["name"], "GPU" not in str(device["properties"]["CL_DEVICE_TYPE"]), cases, failures)
 
 
 def clpeak_figures(run: Run) -> dict[str, float]:
