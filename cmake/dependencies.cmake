@@ -1,8 +1,13 @@
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.4)
-pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.43)
-find_library(HAT_OPENCL_LOADER OpenCL REQUIRED)
+# hat_system: what the supervisors need of the machine. HAT_OPENCL_LOADER: what the worker links.
+add_library(hat_system INTERFACE)
+if(NOT WIN32)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.4)
+  pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv>=1.43)
+  target_link_libraries(hat_system INTERFACE PkgConfig::hwloc PkgConfig::libuv)
+  find_library(HAT_OPENCL_LOADER OpenCL REQUIRED)
+endif()
 find_package(pugixml REQUIRED)
 
 # The other libraries are headers alone, and serve any target.
@@ -30,3 +35,7 @@ target_compile_definitions(hat_headers INTERFACE
   CL_TARGET_OPENCL_VERSION=300 CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=110
   CL_HPP_ENABLE_EXCEPTIONS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS
   FMT_HEADER_ONLY=1 XXH_INLINE_ALL)
+
+if(WIN32)
+  include(${CMAKE_CURRENT_LIST_DIR}/windows.cmake)
+endif()

@@ -11,14 +11,27 @@ if(NOT HAT_UNITY)
     <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp>)
 endif()
 
-# Adds every .cpp file of the given folders to a target. With HAT_UNITY each folder is one unit, so names that
-# are private to a file must be unique in its folder.
+# A file whose name ends in _windows, _posix, _linux or _macos is built for those systems only.
+if(WIN32)
+  set(HAT_OTHER_SYSTEMS "posix|linux|macos")
+elseif(APPLE)
+  set(HAT_OTHER_SYSTEMS "windows|linux")
+else()
+  set(HAT_OTHER_SYSTEMS "windows|macos")
+endif()
+
+# Adds this system's .cpp files of the given folders to a target. With HAT_UNITY each folder is one unit, so names
+# that are private to a file must be unique in its folder.
 function(hat_add_folders target)
   foreach(folder IN LISTS ARGN)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "[/_](${HAT_OTHER_SYSTEMS})\\.cpp$")
     target_sources(${target} PRIVATE ${sources})
     string(MAKE_C_IDENTIFIER ${folder} group)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    # The macros of windows.h must not reach the other files.
+    list(FILTER sources INCLUDE REGEX "_windows\\.cpp$")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group}_windows)
   endforeach()
   target_link_libraries(${target} PUBLIC hat_headers)
   if(HAT_UNITY)
@@ -31,7 +44,9 @@ endfunction()
 # Links a hidden, static C++ runtime. Customers' machines may have an older one, and some drivers need a newer one
 # than the system's and vanish from a process that has loaded that.
 function(hat_link_own_runtime target)
-  if(NOT APPLE AND NOT HAT_SANITIZE)
+  if(WIN32)
+    target_link_options(${target} PRIVATE -static)
+  elseif(NOT APPLE AND NOT HAT_SANITIZE)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
   endif()
 endfunction()

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "scanner/base/errors.hpp"
+#include "scanner/base/native_files.hpp"
 #include "scanner/base/text.hpp"
 
 namespace hat {
@@ -76,7 +77,7 @@ void decode(const fs::path& path, const std::function<void(std::string_view)>& s
       piece.remove_prefix(end + 1);
     }
   };
-  const OpenFile file(path == "-" ? stdin : std::fopen(path.string().c_str(), "rb"));
+  const OpenFile file(path == "-" ? binary_input() : open_file(path, "rb"));
   if (!file) fail_on("read", path, errno);
   ByteSource bytes(file.get());
   rapidjson::AutoUTFInputStream<unsigned, ByteSource> input(bytes);
@@ -96,7 +97,7 @@ void decode(const fs::path& path, const std::function<void(std::string_view)>& s
 
 /// Returns 0, or the errno of the failure.
 int write_whole(const fs::path& path, const char* mode, std::string_view content) {
-  std::FILE* file = std::fopen(path.string().c_str(), mode);
+  std::FILE* file = open_file(path, mode);
   if (file == nullptr) return errno;
   const int error = std::fwrite(content.data(), 1, content.size(), file) == content.size() ? 0 : errno;
   return std::fclose(file) == 0 ? error : errno;
@@ -107,7 +108,7 @@ int write_whole(const fs::path& path, const char* mode, std::string_view content
 std::optional<std::string> read_bytes(const fs::path& path, std::size_t limit) {
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return std::nullopt;
-  const OpenFile file(std::fopen(path.string().c_str(), "rb"));
+  const OpenFile file(open_file(path, "rb"));
   if (!file) return std::nullopt;
   std::string content;
   std::array<char, 16384> block;
@@ -171,7 +172,7 @@ void write_file(const fs::path& path, std::string_view content) {
   if (failure == 0) {
     if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
     fs::rename(draft, target, error);
-    failure = error.value();
+    failure = error.default_error_condition().value();
   }
   if (failure != 0) {
     fs::remove(draft, error);

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <fnmatch.h>
-
 #include "scanner/base/text.hpp"
 
 namespace hat {
 
-/// Whether all of `text` matches a shell pattern, in any letter case.
-inline bool glob_matches(std::string_view pattern, std::string_view text) {
-  return fnmatch(to_lower(pattern).c_str(), to_lower(text).c_str(), 0) == 0;
-}
+/// Whether all of `text` matches a shell pattern, in any letter case: *, ?, [a-c], [!a-c], and \ to take the
+/// next character as it is. Windows has no fnmatch, and a filter must mean the same everywhere.
+bool glob_matches(std::string_view pattern, std::string_view text);
 
 }  // namespace hat

@@ -1,45 +1,36 @@
 #include "scanner/cli/terminal.hpp"
 
-#include <sys/ioctl.h>
-#include <uv.h>
-
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 
 #include "scanner/base/environment.hpp"
 #include "scanner/base/errors.hpp"
+#include "scanner/cli/console.hpp"
 
 namespace hat {
-namespace {
-
-bool is_terminal(int descriptor) {
-  return uv_guess_handle(descriptor) == UV_TTY && environment_variable("TERM") != "dumb";
-}
-
-}  // namespace
 
 void print_output(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+  if (!write_stream(stdout, text)) {
     throw InputError(std::string("cannot write to standard output: ") + std::strerror(errno));
   }
 }
 
 void print_error(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stderr);
+  write_stream(stderr, text);
 }
 
 bool output_takes_colour() {
-  return is_terminal(1) && !environment_variable("NO_COLOR");
+  return takes_escapes(stdout) && !environment_variable("NO_COLOR");
 }
 
 bool on_terminal() {
-  return is_terminal(1) && is_terminal(2);
+  return takes_escapes(stdout) && takes_escapes(stderr);
 }
 
 std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(2, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+  const std::size_t columns = console_columns();
+  return columns > 0 ? columns : 80;
 }
 
 }  // namespace hat

@@ -3,10 +3,9 @@
 #include <climits>
 
 #include "scanner/base/environment.hpp"
-#include "scanner/host/cgroup.hpp"
 #include "scanner/host/gpus.hpp"
 #include "scanner/host/operating_system.hpp"
-#include "scanner/host/posix.hpp"
+#include "scanner/host/resources.hpp"
 #include "scanner/host/topology.hpp"
 
 namespace hat {
@@ -27,20 +26,6 @@ std::vector<TypeWidth> type_widths() {
           HAT_WIDTH(bool),
           {"pointer", sizeof(void*) * CHAR_BIT}};
 #undef HAT_WIDTH
-}
-
-HostLimits binding_limits(const SystemRoot& root, const Host& host) {
-  HostLimits limits;
-  const unsigned units = host.topology.processing_units;
-  if (const auto memory = cgroup_memory(root); memory && memory->limit < host.memory_bytes) {
-    limits.memory_bytes = memory->limit;
-  }
-  if (const auto quota = cgroup_cpu_quota(root); quota && *quota < units) limits.cpu_quota = quota;
-  if (host.substitutions.empty()) {
-    if (const auto allowed = affinity_count(); allowed && *allowed < units) limits.processing_units = allowed;
-    limits.address_space_bytes = address_space_limit();
-  }
-  return limits;
 }
 
 Host read_host(TopologyReader topology) {

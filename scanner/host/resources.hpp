@@ -3,6 +3,9 @@
 
 #include <cstdint>
 
+#include "scanner/host/system_root.hpp"
+#include "scanner/model/host.hpp"
+
 namespace hat {
 
 /// What one worker can allocate without swapping, or meeting a limit of its cgroup or its address space.
@@ -12,5 +15,8 @@ unsigned available_threads();
 
 /// How many processes the kernel has killed for want of memory. Only a rise means something.
 std::uint64_t out_of_memory_kills();
+
+/// The limits that leave this process less than the host's memory and processing units.
+HostLimits binding_limits(const SystemRoot& root, const Host& host);
 
 }  // namespace hat

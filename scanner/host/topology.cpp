@@ -1,10 +1,10 @@
 #include "scanner/host/topology.hpp"
 
 #include <hwloc.h>
-#include <uv.h>
 
 #include <span>
 
+#include "scanner/host/system.hpp"
 #include "scanner/host/system_root.hpp"
 
 namespace hat {
@@ -104,10 +104,10 @@ hwloc_topology_t start_hwloc() {
   constexpr const char* variable = "HWLOC_PLUGINS_PATH";
   const char* const users = std::getenv(variable);
   const auto before = users != nullptr ? std::optional<std::string>(users) : std::nullopt;
-  uv_os_setenv(variable, "/dev/null");
+  set_variable(variable, "/dev/null");
   hwloc_topology_t topology = nullptr;
   const int failed = hwloc_topology_init(&topology);
-  before ? uv_os_setenv(variable, before->c_str()) : uv_os_unsetenv(variable);
+  set_variable(variable, before);
   if (failed != 0) throw std::bad_alloc();
   return topology;
 }
@@ -142,6 +142,7 @@ void TopologyReader::read(Host& host) {
   std::stable_sort(topology.caches.begin(), topology.caches.end(),
                    [](const CacheGroup& a, const CacheGroup& b) { return a.level < b.level; });
 
+  if (host.memory_bytes != 0 && host.substitutions.empty()) return;
   host.cpu = object_info(hwloc_get_obj_by_type(source, HWLOC_OBJ_PACKAGE, 0), "CPUModel");
   if (host.cpu.empty()) host.cpu = object_info(machine, "CPUModel");
   host.memory_bytes = machine->total_memory;

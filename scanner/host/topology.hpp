@@ -14,7 +14,8 @@ class TopologyReader {
   /// Call it before any other thread starts: it sets a variable for hwloc, and puts it back.
   TopologyReader();
 
-  /// Fills in the topology, the CPU's name, the memory and the architecture. Once, on any thread.
+  /// Fills in the topology and, unless the system has told them, the CPU's name, the memory and the
+  /// architecture. Once, on any thread.
   void read(Host& host);
 
  private:

@@ -85,8 +85,12 @@ struct Gpu {
   std::string name;                   ///< With its vendor's.
   std::optional<std::string> driver;  ///< The kernel's.
   std::vector<DeviceNode> nodes;
+  std::optional<std::string> driver_version;  ///< On Windows.
+  std::optional<std::uint32_t> problem;       ///< The code that Windows' Device Manager shows.
 };
-HAT_JSON_FIELDS(Gpu, address, vendor_id, device_id, name, driver, nodes)
+HAT_JSON_FIELDS(Gpu, address, vendor_id, device_id, name, driver, nodes, driver_version, problem)
+
+inline constexpr std::uint32_t gpu_needs_restart = 14;
 
 inline constexpr std::uint32_t nvidia_vendor_id = 0x10de;
 inline constexpr std::uint32_t amd_vendor_id = 0x1002;
@@ -105,10 +109,12 @@ struct TypeWidth {
 };
 HAT_JSON_FIELDS(TypeWidth, name, bits)
 
+inline constexpr std::string_view windows_distribution = "windows";
+
 struct Host {
   std::optional<std::string> name;
   std::string os;            ///< "Debian GNU/Linux 12 (bookworm)".
-  std::string distribution;  ///< The ID and ID_LIKE words of os-release: "ubuntu debian".
+  std::string distribution;  ///< The ID and ID_LIKE words of os-release: "ubuntu debian". Or "windows".
   std::string kernel;
   std::string architecture;
   std::optional<std::string> container;  ///< "docker", "podman", "kubernetes", "apptainer", "lxc"...
@@ -123,6 +129,8 @@ struct Host {
   std::vector<TypeWidth> types;
   /// The HWLOC_ variables that put another machine in the place of this one.
   std::map<std::string, std::string> substitutions;
+
+  [[nodiscard]] bool is_windows() const { return distribution == windows_distribution; }
 };
 HAT_JSON_FIELDS(Host, name, os, distribution, kernel, architecture, container, sandbox, wsl, cpu,
                 memory_bytes, topology, limits, gpus, nvidia, types, substitutions)

@@ -14,4 +14,8 @@ inline constexpr int channel_descriptor = 3;
 /// The supervisor never writes to it. When it closes, the supervisor is gone.
 inline constexpr int lifeline_descriptor = 4;
 
+/// Windows has no descriptors to inherit. There this variable holds four handles: the pipe of requests, the
+/// pipe of replies, the supervisor's process, and the worker's job as the supervisor holds it.
+inline constexpr const char* handles_variable = "HAT_WORKER_HANDLES";
+
 }  // namespace hat

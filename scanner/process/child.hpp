@@ -23,12 +23,15 @@ struct ChildEnd {
   std::optional<std::string> spawn_error;
 
   [[nodiscard]] bool clean() const { return exit_code == 0 && signal == 0 && !spawn_error; }
+  /// As the system kills a process when memory runs out.
+  [[nodiscard]] bool killed_outright() const;
   /// "killed by SIGSEGV", "exited with code 1".
   [[nodiscard]] std::string describe() const;
 };
 
-/// Runs in a process group of its own, with the descriptors of scanner/model/protocol.hpp. Used by one thread
-/// at a time. Waits end early when interrupted(), and time that this process spends suspended does not count.
+/// Runs in a process group or a job of its own, with the descriptors of scanner/model/protocol.hpp. Used by
+/// one thread at a time. Waits end early when interrupted(), and time that this process spends suspended does
+/// not count.
 class Child {
  public:
   explicit Child(const ChildSpec& spec);
@@ -56,9 +59,9 @@ struct ProgramRun {
 };
 
 /// Runs a program, such as a package manager, to its end.
-ProgramRun run_program(const ChildSpec& spec, Seconds timeout);
-
-/// The file that this process was started from.
-fs::path own_executable();
+inline ProgramRun run_program(const ChildSpec& spec, Seconds timeout) {
+  Child child(spec);
+  return {child.wait(timeout), child.take_output()};
+}
 
 }  // namespace hat

@@ -1,17 +1,10 @@
 #include "scanner/process/temporary_folder.hpp"
 
-#include <uv.h>
+#include "scanner/host/system.hpp"
 
 namespace hat {
 
-TemporaryFolder::TemporaryFolder(const fs::path& parent) {
-  uv_fs_t request;
-  if (uv_fs_mkdtemp(nullptr, &request, (fs::absolute(parent) / "hattools-XXXXXX").string().c_str(),
-                    nullptr) == 0) {
-    path_ = request.path;
-  }
-  uv_fs_req_cleanup(&request);
-}
+TemporaryFolder::TemporaryFolder(const fs::path& parent) : path_(make_private_folder(parent)) {}
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;

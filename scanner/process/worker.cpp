@@ -1,11 +1,10 @@
 #include "scanner/process/worker.hpp"
 
-#include <csignal>
-
 #include "build_info.hpp"
 #include "scanner/base/errors.hpp"
 #include "scanner/base/text.hpp"
 #include "scanner/host/resources.hpp"
+#include "scanner/host/system.hpp"
 #include "scanner/process/interrupt.hpp"
 
 namespace hat {
@@ -100,7 +99,7 @@ Incident Worker::give_up(const std::optional<ChildEnd>& end) {
   } else if (!end) {
     incident_.kind = IncidentKind::hang;
     incident_.ending = fmt::format("no answer within {:g} s", step_timeout_.count());
-  } else if (end->signal == SIGKILL && out_of_memory_kills() > earlier_memory_kills_) {
+  } else if (end->killed_outright() && out_of_memory_kills() > earlier_memory_kills_) {
     incident_.kind = IncidentKind::out_of_memory;
     incident_.ending = "the host ran out of memory";
   } else {

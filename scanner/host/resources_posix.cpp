@@ -33,4 +33,18 @@ std::uint64_t out_of_memory_kills() {
   return leading_number(value_after(SystemRoot().text("/proc/vmstat"), "oom_kill ")).value_or(0);
 }
 
+HostLimits binding_limits(const SystemRoot& root, const Host& host) {
+  HostLimits limits;
+  const unsigned units = host.topology.processing_units;
+  if (const auto memory = cgroup_memory(root); memory && memory->limit < host.memory_bytes) {
+    limits.memory_bytes = memory->limit;
+  }
+  if (const auto quota = cgroup_cpu_quota(root); quota && *quota < units) limits.cpu_quota = quota;
+  if (host.substitutions.empty()) {
+    if (const auto allowed = affinity_count(); allowed && *allowed < units) limits.processing_units = allowed;
+    limits.address_space_bytes = address_space_limit();
+  }
+  return limits;
+}
+
 }  // namespace hat

@@ -4,11 +4,12 @@
 
 #include <array>
 #include <csignal>
-#include <deque>
 #include <utility>
 
 #include "scanner/base/text.hpp"
+#include "scanner/host/system.hpp"
 #include "scanner/model/protocol.hpp"
+#include "scanner/process/child_streams.hpp"
 #include "scanner/process/interrupt.hpp"
 
 namespace hat {
@@ -16,39 +17,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Keeps the start and the end of a stream of any length.
-class BoundedText {
- public:
-  explicit BoundedText(std::size_t limit) : half_(limit / 2) {}
-
-  void append(std::string_view text) {
-    text_.append(text);
-    if (text_.size() <= 2 * half_) return;
-    dropped_ += text_.size() - 2 * half_;
-    text_.erase(half_, text_.size() - 2 * half_);
-  }
-
-  std::string take() {
-    if (dropped_ > 0) text_.insert(half_, fmt::format("\n[{} left out]\n", format_bytes(dropped_)));
-    dropped_ = 0;
-    return std::exchange(text_, "");
-  }
-
- private:
-  std::size_t half_;
-  std::size_t dropped_ = 0;
-  std::string text_;
-};
-
 std::vector<std::string> environment_with(const EnvironmentChanges& changes) {
   std::vector<std::string> entries;
-  uv_env_item_t* items = nullptr;
-  int count = 0;
-  uv_os_environ(&items, &count);
-  for (const auto& item : std::span(items, count)) {
-    if (!changes.contains(item.name)) entries.push_back(fmt::format("{}={}", item.name, item.value));
+  for (const auto& [name, value] : all_variables()) {
+    if (!changes.contains(name)) entries.push_back(fmt::format("{}={}", name, value));
   }
-  uv_os_free_environ(items, count);
   for (const auto& [name, value] : changes) {
     if (value) entries.push_back(name + "=" + *value);
   }
@@ -76,6 +49,10 @@ uv_stream_t* as_stream(Handle& handle) {
 
 }  // namespace
 
+bool ChildEnd::killed_outright() const {
+  return signal == SIGKILL;
+}
+
 std::string ChildEnd::describe() const {
   if (spawn_error) return "could not be started: " + *spawn_error;
   return signal != 0 ? "killed by " + signal_name(signal) : fmt::format("exited with code {}", exit_code);
@@ -92,8 +69,7 @@ struct Child::State {
   uv_pipe_t lifeline{};
   uv_pipe_t streams{};
   std::array<char, 65536> block{};
-  std::string unfinished_line;
-  std::deque<std::string> lines;
+  LineQueue lines;
   BoundedText output;
   std::optional<ChildEnd> end;
 
@@ -111,19 +87,11 @@ struct Child::State {
       if (size < 0) {
         uv_read_stop(stream);
       } else if (stream == as_stream(state.channel)) {
-        state.take_lines({buffer->base, static_cast<std::size_t>(size)});
+        state.lines.append({buffer->base, static_cast<std::size_t>(size)});
       } else {
         state.output.append({buffer->base, static_cast<std::size_t>(size)});
       }
     });
-  }
-
-  void take_lines(std::string_view text) {
-    for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n')) {
-      lines.push_back(std::exchange(unfinished_line, "").append(text.substr(0, at)));
-      text.remove_prefix(at + 1);
-    }
-    unfinished_line.append(text);
   }
 
   int spawn(const ChildSpec& spec) {
@@ -216,10 +184,7 @@ void Child::send_line(std::string line) {
 std::optional<std::string> Child::receive_line(Seconds timeout) {
   State& state = *state_;
   state.run_until(timeout, [&] { return !state.lines.empty() || state.end || interrupted(); });
-  if (state.lines.empty()) return std::nullopt;
-  std::string line = std::move(state.lines.front());
-  state.lines.pop_front();
-  return line;
+  return state.lines.take();
 }
 
 std::optional<ChildEnd> Child::wait(Seconds timeout) {
@@ -229,18 +194,6 @@ std::optional<ChildEnd> Child::wait(Seconds timeout) {
 
 std::string Child::take_output() {
   return state_->output.take();
-}
-
-ProgramRun run_program(const ChildSpec& spec, Seconds timeout) {
-  Child child(spec);
-  return {child.wait(timeout), child.take_output()};
-}
-
-fs::path own_executable() {
-  std::array<char, 4096> path{};
-  std::size_t size = path.size();
-  uv_exepath(path.data(), &size);
-  return path.data();
 }
 
 }  // namespace hat

@@ -3,6 +3,7 @@
 #include <uv.h>
 
 #include "scanner/base/environment.hpp"
+#include "scanner/host/system.hpp"
 
 namespace hat {
 namespace {
@@ -42,8 +43,7 @@ std::optional<std::string> find_sandbox(const SystemRoot& root) {
 }  // namespace
 
 void read_operating_system(const SystemRoot& root, Host& host) {
-  std::array<char, UV_MAXHOSTNAMESIZE> name{};
-  if (std::size_t size = name.size(); uv_os_gethostname(name.data(), &size) == 0) host.name = name.data();
+  if (auto name = host_name(); !name.empty()) host.name = std::move(name);
   uv_utsname_t system{};
   uv_os_uname(&system);
   host.architecture = system.machine;

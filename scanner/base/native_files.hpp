@@ -1,0 +1,19 @@
+// The few operations on files that the standard library does not do alike on every system.
+#pragma once
+
+#include <cstdio>
+
+#include "scanner/base/files.hpp"
+
+namespace hat {
+
+/// As std::fopen, with the modes "rb", "wb" and "wbx".
+std::FILE* open_file(const fs::path& path, const char* mode);
+
+/// Standard input, with its bytes untouched.
+std::FILE* binary_input();
+
+/// The one name of a file, without links; empty if there is no such file.
+std::string real_path(const fs::path& path);
+
+}  // namespace hat
