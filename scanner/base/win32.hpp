@@ -16,6 +16,9 @@ std::string narrow(std::wstring_view text);
 /// "Access is denied. (error 5)"
 std::string describe_system_error(DWORD code = GetLastError());
 
+/// "31.0.101.2125"; empty if the file has none.
+std::string file_version(const std::string& path);
+
 struct HandleCloser {
   void operator()(HANDLE handle) const { CloseHandle(handle); }
 };

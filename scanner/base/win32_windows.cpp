@@ -25,4 +25,19 @@ std::string describe_system_error(DWORD code) {
   return fmt::format("{} (error {})", replace_all(trim(words), "%1", "It"), code);
 }
 
+std::string file_version(const std::string& path) {
+  const std::wstring name = widen(path);
+  std::vector<std::byte> block(GetFileVersionInfoSizeW(name.c_str(), nullptr));
+  VS_FIXEDFILEINFO* info = nullptr;
+  UINT size = 0;
+  if (block.empty() ||
+      GetFileVersionInfoW(name.c_str(), 0, static_cast<DWORD>(block.size()), block.data()) == FALSE ||
+      VerQueryValueW(block.data(), L"\\", reinterpret_cast<void**>(&info), &size) == FALSE ||
+      size < sizeof *info) {
+    return "";
+  }
+  return fmt::format("{}.{}.{}.{}", HIWORD(info->dwFileVersionMS), LOWORD(info->dwFileVersionMS),
+                     HIWORD(info->dwFileVersionLS), LOWORD(info->dwFileVersionLS));
+}
+
 }  // namespace hat

@@ -4,6 +4,7 @@
 
 #include "scanner/base/text.hpp"
 #include "scanner/diagnosis/packages.hpp"
+#include "scanner/diagnosis/windows_advice.hpp"
 #include "scanner/installation/runtimes.hpp"
 
 namespace hat {
@@ -101,21 +102,31 @@ std::string seen_alone(const Driver& driver) {
                      driver.alone.platforms->front().name, count_of(driver.alone.device_count(), "device"));
 }
 
+std::string unset_command(const Installation& installation, const std::vector<std::string>& variables) {
+  if (!installation.loader.is_windows()) return fmt::format("unset {}", fmt::join(variables, " "));
+  std::string commands;
+  for (const auto& variable : variables) commands = lines({commands, windows_set_command(variable, "")});
+  return commands;
+}
+
 std::string list_edit_command(const Installation& installation, const std::string& variable,
                               std::string_view item, std::string_view replacement) {
-  const auto value = installation.variables.find(variable);
-  std::vector<std::string_view> items;
-  if (value != installation.variables.end()) items = split(value->second, ":");
+  const std::string value = installation.variable(variable);
+  const char* separator = installation.loader.is_windows() ? ";" : ":";
+  auto items = split(value, separator);
   if (const auto found = std::ranges::find(items, item); found != items.end()) *found = replacement;
   if (variable == "LD_LIBRARY_PATH") std::erase(items, item);
   std::erase(items, "");
-  if (items.empty()) return "unset " + variable;
-  return fmt::format("export {}={}", variable, shell_word(fmt::to_string(fmt::join(items, ":"))));
+  if (items.empty()) return unset_command(installation, {variable});
+  const std::string list = fmt::to_string(fmt::join(items, separator));
+  return installation.loader.is_windows() ? windows_set_command(variable, list)
+                                          : fmt::format("export {}={}", variable, shell_word(list));
 }
 
 std::string disable_command(const Installation& installation, const Registration& registration) {
   if (registration.is_variable())
     return list_edit_command(installation, registration.source, registration.library);
+  if (registration.place) return registry_disable_command(registration);
   return fmt::format("{}mv {} {}", registration.writable ? "" : "sudo ", shell_word(registration.source),
                      shell_word(registration.source + ".disabled"));
 }
@@ -133,11 +144,13 @@ std::string rewrite_command(const Installation& installation, const Registration
   if (registration.is_variable()) {
     return list_edit_command(installation, registration.source, registration.library, library);
   }
+  if (registration.place) return registry_rewrite_command(registration, library);
   return write_line_command(library, registration.source, registration.writable);
 }
 
 std::string register_command(const Installation& installation, const std::string& library) {
   const Loader& loader = installation.loader;
+  if (loader.is_windows()) return registry_add_command(library);
   const bool single =
       loader.vendors.ends_with(".icd") || contains(fs::path(loader.vendors).filename().string(), ".so");
   const bool abandon = loader.vendors_variable && (single || loader.vendors.empty());
@@ -154,6 +167,9 @@ std::string register_command(const Installation& installation, const std::string
 }
 
 std::string reinstall_step(const Report& report, const Driver& driver) {
+  const auto registrations = registrations_of(report.installation, driver);
+  if (std::ranges::count(registrations, RegistryPlace::adapter, &Registration::place) > 0)
+    return reinstall_graphics_driver;
   std::set<std::string> commands;
   for (const auto& damage : driver.damage) {
     if (damage.package) commands.insert(reinstall_package(report, *damage.package, damage.conda_prefix));

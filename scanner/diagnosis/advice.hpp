@@ -1,6 +1,7 @@
 // The pieces that findings about an installation are made of.
 //
-// In a fix, a line that is indented is a command for a POSIX shell, and works as it stands.
+// In a fix, a line that is indented is a command for a POSIX shell, or for Windows' Command Prompt,
+// and works as it stands.
 #pragma once
 
 #include "scanner/model/report.hpp"
@@ -38,6 +39,7 @@ std::string rewrite_command(const Installation& installation, const Registration
 std::string disable_command(const Installation& installation, const Driver& driver);
 /// Creates a registration where this loader will read it.
 std::string register_command(const Installation& installation, const std::string& library);
+std::string unset_command(const Installation& installation, const std::vector<std::string>& variables);
 /// Sets a variable that is a list to what it is without `item`, or with `replacement` in its place.
 std::string list_edit_command(const Installation& installation, const std::string& variable,
                               std::string_view item, std::string_view replacement = "");

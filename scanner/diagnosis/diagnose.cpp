@@ -6,6 +6,7 @@
 #include "scanner/diagnosis/loader_findings.hpp"
 #include "scanner/diagnosis/registration_findings.hpp"
 #include "scanner/diagnosis/test_findings.hpp"
+#include "scanner/diagnosis/windows_advice.hpp"
 
 namespace hat {
 namespace {
@@ -47,6 +48,7 @@ std::vector<Finding> diagnose(const Report& report, const RuleSet& rules) {
     findings.insert(findings.end(), group.begin(), group.end());
   }
   account_for_no_device(report, findings);
+  for (Finding& finding : findings) ask_for_administrator(finding.fix);
   std::stable_sort(findings.begin(), findings.end(),
                    [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
   return findings;

@@ -5,6 +5,7 @@
 #include "scanner/diagnosis/advice.hpp"
 #include "scanner/diagnosis/packages.hpp"
 #include "scanner/diagnosis/root_cause.hpp"
+#include "scanner/diagnosis/windows_advice.hpp"
 #include "scanner/installation/runtimes.hpp"
 
 namespace hat {
@@ -60,9 +61,10 @@ std::string missing_library_fix(const Report& report, const Driver& driver) {
     return step(fmt::format("{} was seen to work, so name that", candidate.library),
                 rewrite_command(installation, *registrations.front(), candidate.library));
   }
-  return lines(
-      {contains(driver.library, "/") ? "" : "If the library is on this machine, write its full path there.",
-       reinstall_step(report, driver), step("Or, if you no longer want it", disable)});
+  return lines({file_name_of(driver.library) != driver.library
+                    ? ""
+                    : "If the library is on this machine, write its full path there.",
+                reinstall_step(report, driver), step("Or, if you no longer want it", disable)});
 }
 
 std::string load_fix(const Report& report, const Driver& driver, const LoadFailure& failure) {
@@ -72,6 +74,8 @@ std::string load_fix(const Report& report, const Driver& driver, const LoadFailu
       return missing_library_fix(report, driver);
     case LoadFault::unreadable:
       if (contains(failure.reason, "noexec")) return "Install it on a file system that allows execution.";
+      if (report.host.is_windows())
+        return "Let all users read it and the folders above it, or reinstall the driver.";
       return step("Let everyone read it, and enter the folders above it",
                   "sudo chmod a+r " + shell_word(driver.path.empty() ? driver.library : driver.path));
     case LoadFault::wrong_architecture:
@@ -85,6 +89,10 @@ std::string load_fix(const Report& report, const Driver& driver, const LoadFailu
                   disable);
     default:
       break;
+  }
+  if (report.host.is_windows()) {
+    return lines(
+        {visual_cpp_advice(failure.absent), reinstall_step(report, driver), step("Until then", disable)});
   }
   std::string searches;
   for (const auto& name : failure.absent)

@@ -1,6 +1,7 @@
 #include "scanner/diagnosis/gpu_findings.hpp"
 
 #include "scanner/base/text.hpp"
+#include "scanner/diagnosis/adapter_causes.hpp"
 #include "scanner/diagnosis/gpu_causes.hpp"
 #include "scanner/diagnosis/packages.hpp"
 
@@ -18,7 +19,7 @@ struct GpuVendor {
 constexpr GpuVendor gpu_vendors[] = {
     {nvidia_vendor_id, "NVIDIA", "nvidia-opencl nvopencl", "nouveau"},
     {amd_vendor_id, "AMD", "amdocl", "radeonsi r600"},
-    {intel_vendor_id, "Intel", "igdrcl", "iris"},
+    {intel_vendor_id, "Intel", "igdrcl IntelOpenCL", "iris"},
 };
 
 bool has_any_part(std::string_view text, std::string_view parts) {
@@ -76,6 +77,7 @@ VendorSupport support_for(const Report& report, const GpuVendor& vendor) {
 
 std::vector<std::optional<Finding>> causes_of(const Host& host, const Gpu& gpu,
                                               const VendorSupport& support) {
+  if (host.is_windows()) return {adapter_cause(gpu, support.devices > 0 || support.has_runtime)};
   if (support.devices > 0) {
     // Its siblings work. Containers, schedulers and variables leave GPUs out on purpose.
     if (host.container || host.sandbox) return {};
@@ -167,8 +169,9 @@ std::vector<Finding> gpu_findings(const Report& report) {
 }
 
 std::string describe_gpu(const Gpu& gpu) {
-  return fmt::format("{} [{:04x}:{:04x}] at {}, {}", gpu.name, gpu.vendor_id, gpu.device_id, gpu.address,
-                     gpu.driver ? "kernel driver " + *gpu.driver : "no kernel driver");
+  return fmt::format("{} [{:04x}:{:04x}] at {}, {}{}", gpu.name, gpu.vendor_id, gpu.device_id, gpu.address,
+                     gpu.driver ? "kernel driver " + *gpu.driver : "no kernel driver",
+                     gpu.driver_version ? " " + *gpu.driver_version : "");
 }
 
 }  // namespace hat

@@ -5,6 +5,7 @@
 #include "scanner/base/version.hpp"
 #include "scanner/diagnosis/advice.hpp"
 #include "scanner/diagnosis/packages.hpp"
+#include "scanner/diagnosis/windows_advice.hpp"
 
 namespace hat {
 namespace {
@@ -18,6 +19,7 @@ std::string loader_copies(const Loader& loader) {
 
 std::string other_loader_step(const Report& report) {
   const Loader& loader = report.installation.loader;
+  if (loader.is_windows()) return windows_loader_advice(loader);
   const std::string install = install_command(report.host.distribution, Need::loader);
   if (loader.found_through) {
     return lines({step("Take its folder out of the library path",
@@ -148,13 +150,17 @@ std::optional<Finding> start_finding(const Report& report) {
     return Finding{.code = "loader.missing",
                    .summary = loader.defect
                                   ? fmt::format("The OpenCL loader {} {}.", loader.path, *loader.defect)
-                                  : "The OpenCL loader, libOpenCL.so.1, is not installed.",
+                                  : fmt::format("The OpenCL loader, {}, is not installed.",
+                                                loader.is_windows() ? "OpenCL.dll" : "libOpenCL.so.1"),
                    .evidence = lines({said, loader_copies(loader)}),
                    .fix = other_loader_step(report)};
   }
-  if (contains(said, "libOpenCL") || contains(said, "undefined symbol: cl") || loader.found_through) {
-    const bool old = contains(said, "OPENCL_") || contains(said, "no version information") ||
-                     contains(said, "undefined symbol: cl");
+  // On Windows the worker needs only the loader and the system.
+  const bool lacks_function =
+      contains(said, "undefined symbol: cl") || contains(said, "STATUS_ENTRYPOINT_NOT_FOUND");
+  if (contains(said, "libOpenCL") || contains(said, "STATUS_DLL_") || lacks_function ||
+      loader.found_through) {
+    const bool old = contains(said, "OPENCL_") || contains(said, "no version information") || lacks_function;
     Finding finding = shadowed(report, Severity::error,
                                fmt::format("Programs cannot start with the loader {}{}.", loader.path,
                                            old ? ", which lacks functions of OpenCL 1.2" : ""),
@@ -167,8 +173,11 @@ std::optional<Finding> start_finding(const Report& report) {
       .summary = "Our helper program hat-worker could not start, so nothing is known of OpenCL here.",
       .evidence = said,
       .fix =
-          "Check LD_PRELOAD and LD_LIBRARY_PATH, and that these tools are on a file system that allows "
-          "execution. Otherwise reinstall them."};
+          loader.is_windows()
+              ? "Check that antivirus software or a policy does not block it. Otherwise reinstall these "
+                "tools."
+              : "Check LD_PRELOAD and LD_LIBRARY_PATH, and that these tools are on a file system that allows "
+                "execution. Otherwise reinstall them."};
 }
 
 std::vector<Finding> loader_findings(const Report& report) {
@@ -183,14 +192,16 @@ std::vector<Finding> loader_findings(const Report& report) {
   for (const auto& layer : installation.layers) {
     if (!layer.defect) continue;
     const bool named = layer.source == "OPENCL_LAYERS";
-    findings.push_back({.code = "loader.layer",
-                        .severity = Severity::warning,
-                        .summary = fmt::format("The layer {} {}, so the loader cannot use it.", layer.library,
-                                               *layer.defect),
-                        .evidence = "Named in " + layer.source,
-                        .fix = step("Correct the name, or drop it",
-                                    named ? list_edit_command(installation, layer.source, layer.library)
-                                          : "sudo rm " + shell_word(layer.source))});
+    findings.push_back(
+        {.code = "loader.layer",
+         .severity = Severity::warning,
+         .summary =
+             fmt::format("The layer {} {}, so the loader cannot use it.", layer.library, *layer.defect),
+         .evidence = "Named in " + layer.source,
+         .fix = step("Correct the name, or drop it",
+                     named ? list_edit_command(installation, layer.source, layer.library)
+                     : installation.loader.is_windows() ? registry_delete_command(layer.source, layer.library)
+                                                        : "sudo rm " + shell_word(layer.source))});
   }
   return findings;
 }

@@ -23,7 +23,7 @@ constexpr PackageManager package_managers[] = {
     {"alpine",             "sudo apk add",        "sudo apk fix --reinstall",     "apk search so:{}"},
 };
 
-/// A row without a distribution gives words for any other. `packages` that start with sudo are a whole command.
+/// A row without a distribution gives words for any other, as do those for Windows. `packages` that start with sudo are a whole command.
 struct PackageRow {
   Need need;
   std::string_view distributions;
@@ -74,6 +74,10 @@ constexpr PackageRow package_rows[] = {
     {Need::intel_gpu_runtime, "fedora suse", "intel-opencl"},
     {Need::intel_gpu_runtime, "arch", "intel-compute-runtime"},
     {Need::intel_gpu_runtime, "", "Intel's compute runtime (NEO)"},
+    {Need::loader, "windows", "the graphics driver from your GPU's maker, or Intel's CPU runtime: each brings OpenCL.dll"},
+    {Need::pocl, "windows", "the graphics driver from your GPU's maker, or Intel's CPU runtime for OpenCL"},
+    {Need::amd_runtime, "windows", "AMD's graphics driver"},
+    {Need::intel_gpu_runtime, "windows", "Intel's graphics driver"},
 };
 // clang-format on
 
@@ -101,10 +105,13 @@ std::string install_command(std::string_view distribution, Need need) {
       }
     }
   }
-  const auto* in_words = std::find_if(std::begin(package_rows), std::end(package_rows), [&](const auto& row) {
-    return row.need == need && row.distributions.empty();
-  });
-  return fmt::format("install {}", in_words->packages);
+  std::string_view words;
+  for (const auto& row : package_rows) {
+    const bool fits =
+        row.distributions.empty() || (distribution == "windows" && row.distributions == distribution);
+    if (row.need == need && fits) words = row.packages;
+  }
+  return fmt::format("install {}", words);
 }
 
 std::string reinstall_command(std::string_view distribution, std::string_view package) {

@@ -3,6 +3,7 @@
 #include "scanner/base/text.hpp"
 #include "scanner/diagnosis/advice.hpp"
 #include "scanner/diagnosis/packages.hpp"
+#include "scanner/diagnosis/registry_findings.hpp"
 #include "scanner/installation/runtimes.hpp"
 
 namespace hat {
@@ -123,6 +124,8 @@ std::optional<Finding> repeated_finding(const Installation& installation, const 
   std::stable_partition(all.begin(), all.end(),
                         [](const Registration* each) { return !each->is_variable(); });
   const bool doubled = driver.platforms.size() > driver.alone.platforms->size();
+  // Each of two like GPUs names the driver.
+  if (!doubled && installation.loader.is_windows()) return std::nullopt;
   Finding finding{.code = "icd.duplicate",
                   .severity = doubled ? Severity::warning : Severity::note,
                   .summary = fmt::format("The driver {} is registered {}{}.", driver.path,
@@ -179,22 +182,20 @@ void add_shared_devices(const Report& report, std::vector<Finding>& findings) {
   });
 }
 
-}  // namespace
-
-std::vector<Finding> registration_findings(const Report& report) {
+/// What the loader does not get to, where drivers are registered in files.
+std::vector<Finding> icd_file_findings(const Report& report) {
   const Installation& installation = report.installation;
   std::vector<Finding> findings;
-  const auto add = [&](std::optional<Finding> finding) {
-    if (finding) findings.push_back(std::move(*finding));
-  };
-  add(none_finding(report));
+  if (auto none = none_finding(report)) findings.push_back(std::move(*none));
   for (const auto& registration : installation.registrations) {
-    if (registration.standing == Standing::misread) add(misread_finding(report, registration));
+    if (registration.standing == Standing::misread) findings.push_back(misread_finding(report, registration));
     const Driver* tried = working_candidate(installation, registration.path);
     if (tried == nullptr) continue;
-    if (registration.standing == Standing::misnamed) add(misnamed_finding(report, registration, *tried));
+    if (registration.standing == Standing::misnamed)
+      findings.push_back(misnamed_finding(report, registration, *tried));
     if (registration.standing == Standing::ignored) {
-      add(unregistered_finding(report, *tried,
+      findings.push_back(
+          unregistered_finding(report, *tried,
                                "OCL_ICD_FILENAMES names it, but this loader does not read that variable: " +
                                    installation.loader.path));
     }
@@ -202,10 +203,21 @@ std::vector<Finding> registration_findings(const Report& report) {
   for (const auto& candidate : installation.candidates) {
     if (candidate.unregistered && working_candidate(installation, candidate.path) != nullptr &&
         !succeeds_lost_library(installation, candidate)) {
-      add(unregistered_finding(report, candidate,
-                               "No .icd file that the loader reads names " + candidate.path));
+      findings.push_back(unregistered_finding(report, candidate,
+                                              "No .icd file that the loader reads names " + candidate.path));
     }
   }
+  return findings;
+}
+
+}  // namespace
+
+std::vector<Finding> registration_findings(const Report& report) {
+  const Installation& installation = report.installation;
+  auto findings = installation.loader.is_windows() ? registry_findings(report) : icd_file_findings(report);
+  const auto add = [&](std::optional<Finding> finding) {
+    if (finding) findings.push_back(std::move(*finding));
+  };
   for (auto driver = installation.drivers.begin(); driver != installation.drivers.end(); ++driver) {
     add(repeated_finding(installation, *driver));
     for (auto other = std::next(driver); other != installation.drivers.end(); ++other) {

@@ -20,8 +20,7 @@ void blame_variables(const Installation& installation, const Remedy& remedy, std
   finding.summary = fmt::format("{} because of the variable{} {}.", subject,
                                 remedy.unset.size() > 1 ? "s" : "", fmt::join(remedy.unset, ", "));
   finding.evidence = lines({finding.evidence, values, "It was seen to work without."});
-  finding.fix =
-      step("Unset it, here and wherever it is set", fmt::format("unset {}", fmt::join(remedy.unset, " ")));
+  finding.fix = step("Unset it, here and wherever it is set", unset_command(installation, remedy.unset));
 }
 
 void apply_remedy(const Installation& installation, const Remedy& remedy, std::string_view subject,

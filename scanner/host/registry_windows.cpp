@@ -2,45 +2,48 @@
 
 #include "scanner/base/text.hpp"
 #include "scanner/base/win32.hpp"
-// It needs windows.h first.
+// They need windows.h first.
 #include <cfgmgr32.h>
+#include <setupapi.h>
 
 namespace hat {
 namespace {
 
-constexpr const wchar_t* display_class = L"{4d36e968-e325-11ce-bfc1-08002be10318}";
-constexpr std::string_view component_class = "{5c4c3332-344d-483c-8739-259e934c9cc8}";
+constexpr GUID display_class{0x4d36e968, 0xe325, 0x11ce, {0xbf, 0xc1, 0x08, 0x00, 0x2b, 0xe1, 0x03, 0x18}};
+constexpr GUID component_class{0x5c4c3332, 0x344d, 0x483c, {0x87, 0x39, 0x25, 0x9e, 0x93, 0x4c, 0x9c, 0xc8}};
 
-std::string device_text(DEVINST device, ULONG property) {
-  return filled_text([&](wchar_t* buffer, ULONG size) {
-    CM_Get_DevNode_Registry_PropertyW(device, property, nullptr, buffer, &size, 0);
-  });
-}
-
-std::uint32_t device_number(DEVINST device, ULONG property) {
-  std::uint32_t number = 0;
-  ULONG size = sizeof number;
-  CM_Get_DevNode_Registry_PropertyW(device, property, nullptr, &number, &size, 0);
-  return number;
-}
-
-PlugAndPlayDevice describe_device(DEVINST node) {
-  PlugAndPlayDevice device{.id = filled_text([&](wchar_t* buffer, ULONG) {
-                             CM_Get_Device_IDW(node, buffer, MAX_DEVICE_ID_LEN, 0);
-                           }),
-                           .name = device_text(node, CM_DRP_DEVICEDESC),
-                           .service = device_text(node, CM_DRP_SERVICE),
-                           .bus = device_number(node, CM_DRP_BUSNUMBER),
-                           .address = device_number(node, CM_DRP_ADDRESS)};
-  if (const std::string key = device_text(node, CM_DRP_DRIVER); !key.empty()) {
+PlugAndPlayDevice describe_device(HDEVINFO set, SP_DEVINFO_DATA& member) {
+  const auto read = [&](DWORD property, void* buffer, DWORD size) {
+    SetupDiGetDeviceRegistryPropertyW(set, &member, property, nullptr, static_cast<BYTE*>(buffer), size,
+                                      nullptr);
+  };
+  const auto text = [&](DWORD property) {
+    return filled_text([&](wchar_t* buffer, DWORD size) { read(property, buffer, size); });
+  };
+  PlugAndPlayDevice device{.name = text(SPDRP_DEVICEDESC), .service = text(SPDRP_SERVICE)};
+  device.id = filled_text(
+      [&](wchar_t* buffer, DWORD size) { SetupDiGetDeviceInstanceIdW(set, &member, buffer, size, nullptr); });
+  read(SPDRP_BUSNUMBER, &device.bus, sizeof device.bus);
+  read(SPDRP_ADDRESS, &device.address, sizeof device.address);
+  if (const std::string key = text(SPDRP_DRIVER); !key.empty()) {
     device.driver_key = R"(SYSTEM\CurrentControlSet\Control\Class\)" + key;
   }
   ULONG status = 0;
   ULONG problem = 0;
-  CM_Get_DevNode_Status(&status, &problem, node, 0);
+  CM_Get_DevNode_Status(&status, &problem, member.DevInst, 0);
   if ((status & DN_HAS_PROBLEM) != 0) device.problem = problem;
   device.needs_restart = device.problem == CM_PROB_NEED_RESTART || (status & DN_NEED_RESTART) != 0;
   return device;
+}
+
+/// Calls visit(set, member) for each one that is present.
+template <class Visit>
+void for_each_of_class(const GUID& kind, const Visit& visit) {
+  const HDEVINFO set = SetupDiGetClassDevsW(&kind, nullptr, nullptr, DIGCF_PRESENT);
+  if (set == INVALID_HANDLE_VALUE) return;
+  SP_DEVINFO_DATA member{sizeof member};
+  for (DWORD index = 0; SetupDiEnumDeviceInfo(set, index, &member) != FALSE; ++index) visit(set, member);
+  SetupDiDestroyDeviceInfoList(set);
 }
 
 }  // namespace
@@ -48,7 +51,8 @@ PlugAndPlayDevice describe_device(DEVINST node) {
 std::vector<RegistryValue> registry_values(const std::string& key) {
   std::vector<RegistryValue> values;
   HKEY opened = nullptr;
-  if (RegOpenKeyExW(HKEY_LOCAL_MACHINE, widen(key).c_str(), 0, KEY_READ, &opened) != ERROR_SUCCESS)
+  if (key.empty() ||
+      RegOpenKeyExW(HKEY_LOCAL_MACHINE, widen(key).c_str(), 0, KEY_READ, &opened) != ERROR_SUCCESS)
     return values;
   constexpr DWORD longest_name = 16384;
   DWORD count = 0;
@@ -89,22 +93,16 @@ std::string registry_text(const std::string& key, const std::string& name) {
 }
 
 std::vector<PlugAndPlayDevice> display_adapters() {
-  constexpr ULONG present_of_class = 0x300;  // CM_GETIDLIST_FILTER_CLASS and _PRESENT.
-  std::wstring ids(std::size_t{256} * MAX_DEVICE_ID_LEN, L'\0');
-  CM_Get_Device_ID_ListW(display_class, ids.data(), static_cast<ULONG>(ids.size() - 1), present_of_class);
   std::vector<PlugAndPlayDevice> adapters;
-  for (wchar_t* id = ids.data(); *id != L'\0'; id += std::wcslen(id) + 1) {
-    DEVINST node = 0;
-    if (CM_Locate_DevNodeW(&node, id, 0) != CR_SUCCESS) continue;
-    PlugAndPlayDevice& adapter = adapters.emplace_back(describe_device(node));
-    DEVINST child = 0;
-    for (CONFIGRET found = CM_Get_Child(&child, node, 0); found == CR_SUCCESS && child != 0;
-         found = CM_Get_Sibling(&child, child, 0)) {
-      if (to_lower(device_text(child, CM_DRP_CLASSGUID)) == component_class) {
-        adapter.components.push_back(describe_device(child));
+  for_each_of_class(display_class, [&](HDEVINFO displays, SP_DEVINFO_DATA& display) {
+    PlugAndPlayDevice& adapter = adapters.emplace_back(describe_device(displays, display));
+    for_each_of_class(component_class, [&](HDEVINFO components, SP_DEVINFO_DATA& component) {
+      DEVINST parent = 0;
+      if (CM_Get_Parent(&parent, component.DevInst, 0) == CR_SUCCESS && parent == display.DevInst) {
+        adapter.components.push_back(describe_device(components, component));
       }
-    }
-  }
+    });
+  });
   return adapters;
 }
 

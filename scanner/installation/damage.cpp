@@ -65,7 +65,7 @@ std::optional<Damage> inspect_part(const fs::path& path, int llvm) {
   const auto start = read_bytes(path, 4);
   if (!start) return std::nullopt;
   if (start->empty()) return broken("is empty");
-  if (contains(path.filename().string(), ".so")) return broken(read_elf(path).defect);
+  if (contains(path.filename().string(), ".so")) return broken(read_library(path).defect);
   if (path.extension() == ".o" && *start != "\177ELF") return broken("is not an object file");
   if (path.extension() == ".pch" && *start != "CPCH") return broken("is not a precompiled header");
   if (path.extension() == ".spv" && *start != "\x03\x02\x23\x07") return broken("is not SPIR-V");
@@ -84,7 +84,7 @@ std::optional<Damage> inspect_part(const fs::path& path, int llvm) {
 void inspect_plugin(const fs::path& plugin, const std::vector<LoadedFile>& loaded,
                     std::vector<Damage>& damage) {
   const int llvm = loaded_llvm(loaded);
-  for (const auto& name : read_elf(plugin).needed) {
+  for (const auto& name : read_library(plugin).needed) {
     if (const int wanted = loaded_llvm({{.path = name}}); llvm != 0 && wanted != 0 && wanted != llvm) {
       damage.push_back({DamageKind::mixed, plugin.string(),
                         fmt::format("was built for LLVM {}, while the driver uses LLVM {}", wanted, llvm)});
@@ -130,7 +130,8 @@ std::vector<std::string> plugins_of(const Driver& driver) {
   std::vector<std::string> plugins;
   for (const auto& part : parts_of(driver.path, ignored)) {
     const bool in_own_folder = part.parent_path().parent_path() == fs::path(driver.path).parent_path();
-    if (in_own_folder && part.extension() == ".so" && !read_elf(part).fault) plugins.push_back(part.string());
+    if (in_own_folder && part.extension() == ".so" && !read_library(part).fault)
+      plugins.push_back(part.string());
   }
   return plugins;
 }

@@ -1,7 +1,7 @@
 // What the operating system lets this user do with a path.
 #pragma once
 
-#include "scanner/base/files.hpp"
+#include "scanner/base/native_files.hpp"
 
 namespace hat {
 
@@ -17,9 +17,9 @@ bool may_write(const fs::path& path);
 /// Why a driver could not keep compiled kernels there: "is mounted noexec". Nothing if it could.
 std::optional<std::string> cache_obstacle(const fs::path& folder);
 
-/// The path without links; empty if there is no such file.
-std::string real_path(const fs::path& path);
-
-bool is_folder(const fs::path& path);
+inline bool is_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
 
 }  // namespace hat

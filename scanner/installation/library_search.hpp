@@ -1,12 +1,17 @@
-// Where the dynamic linker finds a library, by the rules of ld.so(8).
+// Where the dynamic linker finds a library, by the rules of ld.so(8) or of LoadLibrary.
 #pragma once
 
-#include "scanner/installation/elf_file.hpp"
+#include "scanner/installation/library_file.hpp"
 
 namespace hat {
 
-/// The folders of LD_LIBRARY_PATH.
-std::vector<std::string> library_path_folders();
+using Folders = std::vector<std::string>;
+
+/// The folders that the user has put before the system's: those of LD_LIBRARY_PATH.
+Folders library_path_folders();
+
+/// The files called `name` in these folders, and then in the system's. A path stands for itself.
+std::vector<fs::path> files_named(const std::string& name, const Folders& first);
 
 /// Every distinct file of that name and of our architecture, in the linker's order.
 std::vector<fs::path> library_copies(const std::string& name);

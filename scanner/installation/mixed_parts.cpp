@@ -1,6 +1,6 @@
-#include "scanner/base/files.hpp"
 #include "scanner/base/glob.hpp"
 #include "scanner/installation/damage.hpp"
+#include "scanner/installation/runtimes.hpp"
 
 namespace hat {
 namespace {
@@ -14,27 +14,26 @@ constexpr std::array intel_libraries{"libintelocl.so.20*", "libcommon_clang.so.2
                                      "libtask_executor.so.20*"};
 
 /// Libraries that are built with a driver, and installed in or below its folder.
-constexpr std::array<std::pair<const char*, const char*>, 4> inseparable{
+constexpr std::array<std::pair<const char*, const char*>, 7> inseparable{
     {{"libpocl.so*", "libpocl-*"},
      {"libintelocl.so*", "libcommon_clang.so*"},
      {"libintelocl.so*", "*ocl_svml_*"},
-     {"libintelocl.so*", "libcpu_device.so*"}}};
+     {"libintelocl.so*", "libcpu_device.so*"},
+     {"intelocl64.dll", "common_clang64.dll"},
+     {"intelocl64.dll", "cpu_device64.dll"},
+     {"intelocl64.dll", "task_executor64.dll"}}};
 
 /// Packages that come from one source, and so share their version.
 constexpr std::array package_families{"*pocl*", "*oclgrind*", "intel-*-rt"};
 
-std::string name_of_file(const std::string& path) {
-  return fs::path(path).filename().string();
-}
-
 bool matches_any(std::span<const char* const> patterns, const std::string& path) {
   return std::any_of(patterns.begin(), patterns.end(),
-                     [&](const char* pattern) { return glob_matches(pattern, name_of_file(path)); });
+                     [&](const char* pattern) { return glob_matches(pattern, file_name_of(path)); });
 }
 
 /// "580.95.05" for libcuda.so.580.95.05, "15" for libLLVM-15.so.1.
 std::string release_in(const std::string& path, bool major_only) {
-  const std::string name = name_of_file(path);
+  const std::string name(file_name_of(path));
   const std::string rest = name.substr(std::min(name.find_first_of("0123456789"), name.size()));
   return major_only ? rest.substr(0, rest.find_first_not_of("0123456789")) : rest;
 }
@@ -87,11 +86,11 @@ std::vector<Damage> mixed_parts(const std::string& library, const std::vector<Lo
   compare_releases(files, nvidia_libraries, false, damage);
   compare_releases(files, intel_libraries, false, damage);
   for (const char* family : package_families) compare_packages(files, family, damage);
-  const std::string folder = fs::path(library).parent_path().string();
+  const std::string folder = library.substr(0, library.size() - file_name_of(library).size());
   for (const auto& [driver, part] : inseparable) {
-    if (!glob_matches(driver, name_of_file(library))) continue;
+    if (!glob_matches(driver, file_name_of(library))) continue;
     for (const auto& file : files) {
-      if (glob_matches(part, name_of_file(file.path)) && !file.path.starts_with(folder + "/")) {
+      if (glob_matches(part, file_name_of(file.path)) && !file.path.starts_with(folder)) {
         damage.push_back(mixed(file, "belongs to another installation than " + library));
       }
     }

@@ -1,10 +1,7 @@
 #include "scanner/installation/read_installation.hpp"
 
-#include <uv.h>
-
-#include <span>
-
 #include "scanner/base/glob.hpp"
+#include "scanner/host/system.hpp"
 
 namespace hat {
 namespace {
@@ -30,16 +27,12 @@ constexpr std::array variable_patterns{
 
 Installation read_installation() {
   Installation installation;
-  uv_env_item_t* items = nullptr;
-  int count = 0;
-  uv_os_environ(&items, &count);
-  for (const auto& item : std::span(items, count)) {
-    const auto matches = [&](const char* pattern) { return glob_matches(pattern, item.name); };
+  for (const auto& variable : all_variables()) {
+    const auto matches = [&](const char* pattern) { return glob_matches(pattern, variable.first); };
     if (std::any_of(variable_patterns.begin(), variable_patterns.end(), matches)) {
-      installation.variables[item.name] = item.value;
+      installation.variables.insert(variable);
     }
   }
-  uv_os_free_environ(items, count);
   return installation;
 }
 

@@ -66,13 +66,28 @@ constexpr std::array runtime_table{
                  .soname = "liboclgrind-rt-icd.so",
                  .parts = "../*/oclgrind/*/opencl-c*|../include/oclgrind/opencl-c*"},
     KnownRuntime{.name = "mali", .title = "Arm's Mali driver", .soname = "libMaliOpenCL.so.1"},
+    // Windows
+    KnownRuntime{
+        .name = "nvidia", .title = "NVIDIA's driver", .soname = "nvopencl64.dll", .gpu_vendor = 0x10de},
+    KnownRuntime{.name = "amdocl64", .title = "AMD's driver", .soname = "amdocl64.dll", .gpu_vendor = 0x1002},
+    KnownRuntime{
+        .name = "intel", .title = "Intel's graphics driver", .soname = "igdrcl64.dll", .gpu_vendor = 0x8086},
+    KnownRuntime{.name = "intel",
+                 .title = "Intel's graphics driver",
+                 .soname = "IntelOpenCL64.dll",
+                 .gpu_vendor = 0x8086},
+    KnownRuntime{.name = "intel64", .title = "Intel's CPU runtime", .soname = "intelocl64.dll"},
 };
 
 }  // namespace
 
+std::string_view file_name_of(std::string_view library) {
+  return library.substr(library.find_last_of("/\\") + 1);
+}
+
 std::string library_stem(std::string_view library) {
-  const std::string name = fs::path(library).filename().string();
-  return name.substr(0, name.find('.'));
+  const std::string_view name = file_name_of(library);
+  return std::string(name.substr(0, name.find('.')));
 }
 
 std::span<const KnownRuntime> known_runtimes() {
@@ -81,7 +96,7 @@ std::span<const KnownRuntime> known_runtimes() {
 
 const KnownRuntime* runtime_of(std::string_view library) {
   for (const auto& runtime : runtime_table) {
-    if (library_stem(runtime.soname) == library_stem(library)) return &runtime;
+    if (to_lower(library_stem(runtime.soname)) == to_lower(library_stem(library))) return &runtime;
   }
   return nullptr;
 }
@@ -123,7 +138,7 @@ std::vector<fs::path> installed_copies(const KnownRuntime& runtime) {
     // Of several versions, the newest sorts last.
     const auto found = expand_wildcards(folder / runtime.soname);
     std::copy_if(found.rbegin(), found.rend(), back_inserter(copies),
-                 [](const fs::path& path) { return !read_elf(path).fault; });
+                 [](const fs::path& path) { return !read_library(path).fault; });
   }
   return copies;
 }

@@ -28,6 +28,8 @@ struct KnownRuntime {
 
 std::span<const KnownRuntime> known_runtimes();
 
+/// The last part of a path of any system.
+std::string_view file_name_of(std::string_view library);
 /// "libpocl" for "/usr/lib/libpocl.so.2.10.0".
 std::string library_stem(std::string_view library);
 

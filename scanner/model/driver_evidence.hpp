@@ -14,7 +14,7 @@ struct LoadedFile {
   std::uint64_t size = 0;
   std::optional<std::string> build_id;
   std::optional<std::string> package;
-  std::optional<std::string> version;       ///< The package's.
+  std::optional<std::string> version;       ///< The package's, or a DLL's own.
   std::optional<std::string> conda_prefix;  ///< Present if the package is conda's and not the system's.
 };
 HAT_JSON_FIELDS(LoadedFile, path, size, build_id, package, version, conda_prefix)

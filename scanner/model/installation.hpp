@@ -18,7 +18,7 @@ struct Loader {
   LoaderKind kind = LoaderKind::other;
   std::string version;          ///< Its own, if it tells.
   std::string opencl_version;   ///< Of the newest entry point that it has: "3.0".
-  std::string default_vendors;  ///< The folder that is built into it.
+  std::string default_vendors;  ///< The folder or registry key that is built into it.
   std::string vendors;          ///< What it reads here: that folder, or the value of `vendors_variable`.
   std::optional<std::string> vendors_variable;
   std::optional<std::string> vendors_flaw;  ///< Why it finds nothing there: "does not exist".
@@ -26,35 +26,45 @@ struct Loader {
   std::optional<std::string> defect;         ///< What is wrong with the file: "is empty".
   std::optional<std::string> found_through;  ///< The folder of LD_LIBRARY_PATH that puts it first.
   std::vector<std::string> other_copies;     ///< Later in the search path.
+
+  [[nodiscard]] bool is_windows() const { return default_vendors.starts_with("HKLM\\"); }
 };
 HAT_JSON_FIELDS(Loader, path, kind, version, opencl_version, default_vendors, vendors, vendors_variable,
                 vendors_flaw, vendors_writable, defect, found_through, other_copies)
 
 /// What the loader in use makes of a registration.
 enum class Standing {
-  read,      ///< It tries the library.
-  misread,   ///< It tries something else than was meant, or nothing.
-  misnamed,  ///< The file's name does not end in ".icd".
-  ignored,   ///< It is in a variable that only other loaders read.
-  hidden,    ///< It is in a folder that the loader would read but for a variable, or that others read.
+  read,        ///< It tries the library.
+  misread,     ///< It tries something else than was meant, or nothing.
+  misnamed,    ///< The file's name does not end in ".icd".
+  ignored,     ///< It is in a variable or a key that this loader does not read.
+  hidden,      ///< It is in a folder that the loader would read but for a variable, or that others read.
+  disabled,    ///< Its value in the registry is not 0.
+  for_32_bit,  ///< It is where Windows' 32-bit loader looks.
 };
-HAT_ENUM_NAMES(Standing, "read", "misread", "misnamed", "ignored", "hidden")
+HAT_ENUM_NAMES(Standing, "read", "misread", "misnamed", "ignored", "hidden", "disabled",
+               "for 32-bit programs")
+
+/// Where Windows keeps a registration.
+enum class RegistryPlace { vendors, adapter, package };
+HAT_ENUM_NAMES(RegistryPlace, "vendors", "adapter", "package")
 
 /// One place that names a driver to the loader.
 struct Registration {
-  std::string source;   ///< The .icd file, or the variable.
+  std::string source;   ///< The .icd file, the variable, or the registry key.
   std::string library;  ///< As it is meant, without stray bytes.
   Standing standing = Standing::read;
   std::string path;                    ///< The file that `library` leads to; empty if none.
   std::optional<std::string> flaw;     ///< "has Windows line ends".
   std::optional<std::string> read_as;  ///< What the loader takes for the name, if it misreads.
   bool writable = false;               ///< This user can change it without sudo.
+  std::optional<RegistryPlace> place;
 
   [[nodiscard]] bool is_variable() const {
     return source.starts_with("OCL_ICD_") && !source.ends_with(".icd");
   }
 };
-HAT_JSON_FIELDS(Registration, source, library, standing, path, flaw, read_as, writable)
+HAT_JSON_FIELDS(Registration, source, library, standing, path, flaw, read_as, writable, place)
 
 /// A library that the loader puts between applications and drivers.
 struct Layer {
@@ -118,6 +128,12 @@ struct Installation {
   std::vector<Driver> drivers;  ///< Those that the loader tries.
   /// Drivers that it does not get to, and that we tried: misread, hidden, or on disk and unregistered.
   std::vector<Driver> candidates;
+
+  /// Empty if it is not set.
+  [[nodiscard]] std::string variable(const std::string& name) const {
+    const auto found = variables.find(name);
+    return found == variables.end() ? "" : found->second;
+  }
 };
 HAT_JSON_FIELDS(Installation, loader, variables, layers, registrations, application, drivers, candidates)
 

@@ -18,4 +18,8 @@ inline constexpr int lifeline_descriptor = 4;
 /// pipe of replies, the supervisor's process, and the worker's job as the supervisor holds it.
 inline constexpr const char* handles_variable = "HAT_WORKER_HANDLES";
 
+/// No variable of Windows' loader leaves drivers out. With this one, a worker loads the libraries in it by
+/// itself, and no others. Each follows a "|".
+inline constexpr const char* only_drivers_variable = "HAT_WORKER_DRIVERS";
+
 }  // namespace hat

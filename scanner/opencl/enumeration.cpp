@@ -1,12 +1,13 @@
 #include "scanner/opencl/enumeration.hpp"
 
 #include <CL/cl_icd.h>
-#include <dlfcn.h>
 
-#include "scanner/base/files.hpp"
+#include "scanner/base/environment.hpp"
 #include "scanner/base/text.hpp"
+#include "scanner/model/protocol.hpp"
 #include "scanner/opencl/channel.hpp"
 #include "scanner/opencl/errors.hpp"
+#include "scanner/opencl/libraries.hpp"
 
 namespace hat {
 namespace {
@@ -25,9 +26,40 @@ std::vector<Handle> query_handles(const char* call, cl_int none, const Query& qu
   return handles;
 }
 
-std::vector<cl_platform_id> platform_handles() {
+std::vector<cl_platform_id> platforms_through(decltype(&clGetPlatformIDs) list) {
+  return query_handles<cl_platform_id>("clGetPlatformIDs", CL_PLATFORM_NOT_FOUND_KHR, list);
+}
+
+/// Does with one driver what the Khronos loader does. That loader starts no driver until it is asked for
+/// platforms, and passes other calls on through the table that each object points to.
+void add_platforms_of(const std::string& library, std::vector<cl_platform_id>& platforms) {
+  if (load_library(library).error || names_loader(library)) return;
   announce("clGetPlatformIDs (loading the driver)");
-  return query_handles<cl_platform_id>("clGetPlatformIDs", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs);
+  auto* const list = driver_extension(library, "clIcdGetPlatformIDsKHR");
+  if (list == nullptr) return;
+  // With cl_khr_icd 2.0 only the loader can make that table, so the other drivers come in too.
+  if (driver_extension(library, "clIcdSetPlatformDispatchDataKHR") != nullptr)
+    platforms_through(clGetPlatformIDs);
+  try {
+    for (auto* const platform : platforms_through(reinterpret_cast<decltype(&clGetPlatformIDs)>(list))) {
+      std::size_t size = 0;
+      if (clGetPlatformInfo(platform, CL_PLATFORM_ICD_SUFFIX_KHR, 0, nullptr, &size) == CL_SUCCESS) {
+        platforms.push_back(platform);
+      }
+    }
+  } catch (const cl::Error&) {
+    return;  // A loader passes over such a driver without a word.
+  }
+}
+
+std::vector<cl_platform_id> platform_handles() {
+  if (const auto only = environment_variable(only_drivers_variable)) {
+    std::vector<cl_platform_id> platforms;
+    for (const auto library : split(*only, "|")) add_platforms_of(std::string(library), platforms);
+    return platforms;
+  }
+  announce("clGetPlatformIDs (loading the driver)");
+  return platforms_through(clGetPlatformIDs);
 }
 
 std::vector<cl_device_id> device_handles(cl_platform_id platform, cl_device_type type) {
@@ -106,18 +138,6 @@ bool is_default_device(const DeviceAddress& address) {
   } catch (const cl::Error&) {
     return false;
   }
-}
-
-std::string module_of(const void* address) {
-  Dl_info info{};
-  if (dladdr(address, &info) == 0 || info.dli_fname == nullptr) return "";
-  std::error_code error;
-  const fs::path real = fs::canonical(info.dli_fname, error);
-  return error ? info.dli_fname : real.string();
-}
-
-void* find_entry_point(const char* name) {
-  return dlsym(RTLD_DEFAULT, name);
 }
 
 }  // namespace hat

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scanner/model/installation.hpp"
+#include "scanner/opencl/modules.hpp"
 
 namespace hat {
 
@@ -9,14 +10,16 @@ namespace hat {
 /// which the question would make it do.
 Loader describe_loader(bool started);
 
-/// With size and build id, and with the package where the library names it in a note.
-std::vector<LoadedFile> loaded_libraries();
 /// Those that are not among `earlier` ones, leaving out compiled kernels.
 std::vector<LoadedFile> loaded_since(const std::vector<LoadedFile>& earlier);
 
-/// Sets only Probe::error. The library stays loaded.
-Probe load_library(const std::string& library);
-/// Also asks it for its platforms, as a loader would.
+/// Loads a library and asks it for its platforms, as a loader would.
 Probe probe_driver(const std::string& library);
+
+/// Whether a loaded library is a loader, or passes our questions on to one. Any of them would start every
+/// driver.
+bool names_loader(const std::string& library);
+/// What clGetExtensionFunctionAddress of a loaded driver gives; null if it has none.
+void* driver_extension(const std::string& library, const char* name);
 
 }  // namespace hat

@@ -15,7 +15,8 @@ std::string loader_text(const Loader& loader) {
 }
 
 std::string package_text(const LoadedFile& file) {
-  return file.package ? fmt::format(" ({} {})", *file.package, file.version.value_or("")) : "";
+  if (file.package) return fmt::format(" ({} {})", *file.package, file.version.value_or(""));
+  return file.version ? fmt::format(" (version {})", *file.version) : "";
 }
 
 void write_driver(TextPage& page, const Driver& driver) {
@@ -41,7 +42,9 @@ void write_installation(TextPage& page, const Installation& installation) {
     page.field(1, "Variable", fmt::format("{}={}", name, value));
   for (const auto& layer : installation.layers) page.field(1, "Layer", layer.library);
   for (const auto& registration : installation.registrations) {
-    if (registration.standing == Standing::hidden && !page.style.verbose) continue;
+    const bool for_others =
+        registration.standing == Standing::hidden || registration.standing == Standing::for_32_bit;
+    if (for_others && !page.style.verbose) continue;
     const bool read = registration.standing == Standing::read;
     page.field(1, "Registration",
                fmt::format("{}: {}{}", registration.source, registration.library,

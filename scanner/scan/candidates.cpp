@@ -21,6 +21,7 @@ void add_candidate(Installation& installation, const std::string& library, const
 }
 
 bool is_deliberate(const Registration& registration, const Loader& loader) {
+  if (registration.standing == Standing::disabled) return true;
   if (registration.standing == Standing::hidden) return loader.vendors_variable && !loader.vendors_flaw;
   const std::string name = to_lower(registration.source);
   return registration.standing == Standing::misnamed && contains(name, ".icd") && !name.ends_with(".icd") &&
@@ -45,7 +46,7 @@ void add_successor(Installation& installation, const std::string& lost) {
   const fs::path folder = fs::path(lost).parent_path();
   if (!folder.is_absolute()) return;
   for (const auto& path : expand_wildcards(folder / (library_stem(lost) + ".so*"))) {
-    if (!read_elf(path).fault) return add_candidate(installation, path.string(), real_path(path), true);
+    if (!read_library(path).fault) return add_candidate(installation, path.string(), real_path(path), true);
   }
 }
 
@@ -64,6 +65,7 @@ void try_candidates(Scan& scan) {
       scan.report.platforms, [](const Platform& platform) { return !platform.devices.empty(); });
   for (const auto& registration : installation.registrations) {
     if (has_device && is_deliberate(registration, installation.loader)) continue;
+    if (registration.standing == Standing::for_32_bit && read_library(registration.path).fault) continue;
     add_candidate(installation, registration.library, registration.path, false);
   }
   parallel_for(installation.candidates.size(), 8, [&](std::size_t i) {

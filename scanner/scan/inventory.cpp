@@ -31,7 +31,8 @@ void list_as_application(Worker& worker, Installation& installation) {
   installation.application = list_view(worker);
   if (!worker.alive()) return;
   if (const Reply reply = worker.call("loader", true); reply.value) {
-    installation.loader.version = reply.value->value("version", "");
+    const std::string version = reply.value->value("version", "");
+    if (!version.empty()) installation.loader.version = version;
   }
 }
 

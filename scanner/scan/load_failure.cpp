@@ -32,13 +32,15 @@ LoadFailure failure_of_linker(std::string_view error) {
   if (contains(error, "version `")) {
     return {LoadFault::dependency, "needs a newer version of a library than the one that it gets"};
   }
-  if (contains(error, "undefined symbol")) {
+  if (contains(error, "undefined symbol") || error.ends_with("(error 127)")) {
     return {LoadFault::dependency, "needs a symbol that the libraries it gets do not have"};
   }
   if (contains(error, "failed to map segment")) {
     return {LoadFault::unreadable,
             "cannot be mapped into memory, as on a file system that is mounted noexec"};
   }
+  if (error.ends_with("(error 126)")) return {LoadFault::dependency, "needs a library that is not found"};
+  if (error.ends_with("(error 1114)")) return {LoadFault::corrupt, "fails while it starts"};
   return {LoadFault::corrupt, "is refused by the dynamic linker"};
 }
 
@@ -60,7 +62,7 @@ LoadFailure failure_of_probe(const Probe& probe) {
 std::optional<LoadFailure> find_load_failure(Driver& driver, Workspace& workspace) {
   const fs::path path = locate_library(driver.library);
   if (path.empty()) return LoadFailure{LoadFault::missing, "is not on the library search path"};
-  if (const ElfFile file = read_elf(path); file.fault) return LoadFailure{*file.fault, file.defect};
+  if (const LibraryFile file = read_library(path); file.fault) return LoadFailure{*file.fault, file.defect};
 
   auto failure = unmet_dependencies(path);
   // A driver that has died once is loaded again only to see whether it is a loader, or lacks a symbol.

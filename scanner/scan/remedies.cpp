@@ -88,10 +88,12 @@ void add_removals(const Installation& installation, std::vector<Remedy>& remedie
 std::vector<Remedy> possible_remedies(const Patient& patient, const Installation& installation) {
   std::vector<Remedy> remedies;
   const Driver& driver = patient.driver;
-  if (!driver.load_failure || driver.load_failure->fault == LoadFault::no_platform) {
-    add_cache_remedies(patient, remedies);
+  if (!installation.loader.is_windows()) {
+    if (!driver.load_failure || driver.load_failure->fault == LoadFault::no_platform) {
+      add_cache_remedies(patient, remedies);
+    }
+    add_search_paths(patient, remedies);
   }
-  add_search_paths(patient, remedies);
   add_dropped_folders(remedies);
   add_removals(installation, remedies);
   if (driver.load_failure && driver.load_failure->fault == LoadFault::rejected) {

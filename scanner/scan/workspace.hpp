@@ -12,6 +12,12 @@ namespace hat {
 /// Where PoCL keeps the user's kernels, as its pocl_cache_init_topdir() decides.
 fs::path pocl_cache_folder();
 
+struct TemporaryPlaces {
+  std::vector<std::string> variables;  ///< By which programs find the first folder.
+  std::vector<std::string> folders;    ///< The user's choice, and then those to fall back on.
+};
+TemporaryPlaces temporary_places();
+
 /// Drivers' kernel caches go to fresh folders that end with the run, so that a warm cache hides no fault and
 /// the user's cache does not grow.
 class Workspace {

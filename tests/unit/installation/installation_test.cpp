@@ -3,7 +3,7 @@
 
 #include "scanner/installation/bitcode.hpp"
 #include "scanner/installation/damage.hpp"
-#include "scanner/installation/elf_file.hpp"
+#include "scanner/installation/library_file.hpp"
 #include "scanner/installation/loader.hpp"
 #include "scanner/installation/package_checks.hpp"
 #include "scanner/installation/registrations.hpp"
@@ -67,13 +67,13 @@ TEST_F(InstallationFiles, OnlyTheKhronosLoaderTriesTheLibrariesOfItsVariable) {
 }
 
 TEST_F(InstallationFiles, AnyDamageToAnElfHeaderGivesAnAnswer) {
-  EXPECT_THAT(read_elf(own_executable()).needed, testing::Contains("libc.so.6"));
+  EXPECT_THAT(read_library(own_executable()).needed, testing::Contains("libc.so.6"));
   const std::string start = read_bytes(own_executable(), 2048).value_or("");
-  EXPECT_THAT(read_elf(file(start)).defect, HasSubstr("truncated"));
+  EXPECT_THAT(read_library(file(start)).defect, HasSubstr("truncated"));
   EXPECT_TRUE(rc::check([&](const std::map<std::uint8_t, char>& changes) {
     std::string bytes = start;
     for (const auto& [at, byte] : changes) bytes[at] = byte;
-    const ElfFile elf = read_elf(file(bytes));
+    const LibraryFile elf = read_library(file(bytes));
     RC_ASSERT(elf.fault.has_value() != elf.defect.empty());
   }));
 }

@@ -62,7 +62,7 @@ void choose_vendors(Loader& loader, const std::map<std::string, std::string>& va
 void inspect_loader(Loader& loader, const std::map<std::string, std::string>& variables) {
   if (loader.path.empty()) loader.path = real_path(locate_library(loader_soname));
   if (!loader.path.empty()) {
-    if (const ElfFile file = read_elf(loader.path); file.fault) loader.defect = file.defect;
+    if (const LibraryFile file = read_library(loader.path); file.fault) loader.defect = file.defect;
   }
   for (const auto& folder : library_path_folders()) {
     const bool holds_it = !loader.path.empty() && real_path(fs::path(folder) / loader_soname) == loader.path;

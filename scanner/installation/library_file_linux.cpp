@@ -1,41 +1,17 @@
-#include "scanner/installation/elf_file.hpp"
+#include "scanner/installation/library_file.hpp"
 
 #include <link.h>
 
 #include <cstring>
-#include <fstream>
 
 #include "scanner/base/text.hpp"
-#include "scanner/installation/file_access.hpp"
+#include "scanner/installation/binary_reader.hpp"
 
 namespace hat {
 namespace {
 
 using ElfHeader = ElfW(Ehdr);
 using ElfSegment = ElfW(Phdr);
-
-class ElfReader {
- public:
-  explicit ElfReader(const fs::path& path) : stream_(path, std::ios::binary) {}
-
-  /// What lies past the end reads as zero.
-  template <class T>
-  T at(std::uint64_t offset) {
-    T value{};
-    stream_.clear();
-    stream_.seekg(static_cast<std::streamoff>(offset));
-    stream_.read(reinterpret_cast<char*>(&value), sizeof value);
-    return value;
-  }
-
-  std::string text_at(std::uint64_t offset) {
-    const auto bytes = at<std::array<char, 4096>>(offset);
-    return {bytes.data(), strnlen(bytes.data(), bytes.size())};
-  }
-
- private:
-  std::ifstream stream_;
-};
 
 std::string architecture_of(const ElfHeader& header) {
   static const std::map<int, const char*> names{{EM_386, "x86"},       {EM_X86_64, "x86"},
@@ -46,8 +22,8 @@ std::string architecture_of(const ElfHeader& header) {
                      name != names.end() ? name->second : fmt::format("machine {}", header.e_machine));
 }
 
-void read_dynamic_section(ElfReader& reader, const std::vector<ElfSegment>& segments, const fs::path& origin,
-                          ElfFile& file) {
+void read_dynamic_section(BinaryReader& reader, const std::vector<ElfSegment>& segments,
+                          const fs::path& origin, LibraryFile& file) {
   constexpr std::size_t most_entries = 1024;
   std::vector<ElfW(Dyn)> entries;
   for (const auto& segment : segments) {
@@ -77,23 +53,15 @@ void read_dynamic_section(ElfReader& reader, const std::vector<ElfSegment>& segm
 
 }  // namespace
 
-ElfFile read_elf(const fs::path& path) {
-  if (const auto obstacle = read_obstacle(path)) {
-    return {is_forbidden(path) ? LoadFault::unreadable : LoadFault::missing, *obstacle};
-  }
-  std::error_code error;
-  const std::uint64_t size = fs::file_size(path, error);
-  if (error) return {LoadFault::corrupt, is_folder(path) ? "is a folder" : "is not a regular file"};
-  if (size == 0) return {LoadFault::corrupt, "is empty"};
-
-  ElfReader reader(path);
+LibraryFile read_native_library(const fs::path& path, std::uint64_t size) {
+  BinaryReader reader(path);
   const auto header = reader.at<ElfHeader>(0);
   if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
     const bool windows = std::memcmp(header.e_ident, "MZ", 2) == 0;
     return {LoadFault::corrupt, windows ? "is a Windows library" : "is not a shared library"};
   }
   if (size < sizeof header) return {LoadFault::corrupt, fmt::format("is cut off after {} bytes", size)};
-  static const auto own = ElfReader("/proc/self/exe").at<ElfHeader>(0);
+  static const auto own = BinaryReader("/proc/self/exe").at<ElfHeader>(0);
   if (own.e_machine != EM_NONE &&
       (header.e_ident[EI_CLASS] != own.e_ident[EI_CLASS] || header.e_machine != own.e_machine)) {
     return {LoadFault::wrong_architecture,
@@ -112,7 +80,7 @@ ElfFile read_elf(const fs::path& path) {
   if (whole > size) {
     return {LoadFault::corrupt, fmt::format("is truncated: {} of at least {} bytes", size, whole)};
   }
-  ElfFile file;
+  LibraryFile file;
   read_dynamic_section(reader, segments, path.parent_path(), file);
   return file;
 }

@@ -60,14 +60,4 @@ std::optional<std::string> cache_obstacle(const fs::path& folder) {
   return std::nullopt;
 }
 
-std::string real_path(const fs::path& path) {
-  std::error_code ignored;
-  return fs::canonical(path, ignored).string();
-}
-
-bool is_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
-
 }  // namespace hat

@@ -6,7 +6,7 @@
 
 namespace hat {
 
-struct ElfFile {
+struct LibraryFile {
   /// Why this process could not load it: missing, unreadable, wrong_architecture or corrupt.
   std::optional<LoadFault> fault;
   std::string defect;  ///< The same in words, to follow its name: "is empty".
@@ -16,6 +16,10 @@ struct ElfFile {
 };
 
 /// Reads the headers only. Any bytes give a result.
-ElfFile read_elf(const fs::path& path);
+LibraryFile read_library(const fs::path& path);
+
+/// Its part for this system's format, and for Windows' on any system. The file can be read, and is not empty.
+LibraryFile read_native_library(const fs::path& path, std::uint64_t size);
+LibraryFile read_dll(const fs::path& path, std::uint64_t size);
 
 }  // namespace hat

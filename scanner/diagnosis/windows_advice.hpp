@@ -1,0 +1,29 @@
+// The pieces of a fix on Windows. Commands are for the Command Prompt. Where a name cannot be quoted safely
+// there, an instruction in words takes the command's place.
+#pragma once
+
+#include "scanner/model/installation.hpp"
+
+namespace hat {
+
+/// An empty value removes the variable.
+std::string windows_set_command(const std::string& variable, std::string_view value);
+
+/// Registers a library in the Vendors key, or turns its entry on.
+std::string registry_add_command(const std::string& library);
+std::string registry_delete_command(const std::string& key, const std::string& name);
+std::string registry_disable_command(const Registration& registration);
+std::string registry_rewrite_command(const Registration& registration, const std::string& library);
+
+/// If a fix changes the registry, says how to get the right to.
+void ask_for_administrator(std::string& fix);
+
+/// How to get a sound, current OpenCL.dll.
+std::string windows_loader_advice(const Loader& loader);
+/// Empty unless one of the missing libraries is Microsoft's C++ runtime.
+std::string visual_cpp_advice(const std::vector<std::string>& absent);
+
+inline constexpr const char* reinstall_graphics_driver =
+    "Install the current graphics driver from the GPU's maker, as a clean installation, and restart Windows.";
+
+}  // namespace hat

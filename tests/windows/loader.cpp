@@ -1,0 +1,93 @@
+// An OpenCL.dll for tests. It takes drivers from the Vendors key and from one adapter's key, and starts them
+// only when it is asked for platforms. Whatever is not about their platforms goes on to Wine's OpenCL.dll.
+#include <CL/cl_icd.h>
+
+#include <vector>
+
+#include "tests/windows/wine_opencl.hpp"
+
+// Each export is a jump through a pointer.
+#define HAT_FUNCTION(name) \
+  void* target_##name;     \
+  asm(".text\n.globl " #name "\n" #name ": jmp *target_" #name "(%rip)");
+#include "opencl_functions.inc"
+#undef HAT_FUNCTION
+
+namespace {
+
+void add_driver(const char* library, std::vector<cl_platform_id>& platforms) {
+  const HMODULE module = LoadLibraryExA(library, nullptr, LOAD_WITH_ALTERED_SEARCH_PATH);
+  void* find =
+      module ? reinterpret_cast<void*>(GetProcAddress(module, "clGetExtensionFunctionAddress")) : nullptr;
+  if (find == nullptr) return;
+  void* list = reinterpret_cast<void* (*)(const char*)>(find)("clIcdGetPlatformIDsKHR");
+  reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(list)(1, &platforms.emplace_back(), nullptr);
+}
+
+std::vector<cl_platform_id> load_drivers() {
+  std::vector<cl_platform_id> platforms;
+  char name[1024];
+  DWORD length = sizeof name;
+  if (RegGetValueA(HKEY_LOCAL_MACHINE,
+                   R"(SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318}\0042)",
+                   "OpenCLDriverName", RRF_RT_REG_SZ | RRF_RT_REG_MULTI_SZ, nullptr, name,
+                   &length) == ERROR_SUCCESS) {
+    add_driver(name, platforms);
+  }
+  HKEY key = nullptr;
+  RegOpenKeyExA(HKEY_LOCAL_MACHINE, R"(SOFTWARE\Khronos\OpenCL\Vendors)", 0, KEY_READ, &key);
+  for (DWORD index = 0;; ++index) {
+    DWORD type = 0;
+    DWORD value = 0;
+    DWORD size = sizeof value;
+    length = sizeof name;
+    if (RegEnumValueA(key, index, name, &length, nullptr, &type, reinterpret_cast<BYTE*>(&value), &size) != 0)
+      break;
+    if (type == REG_DWORD && value == 0) add_driver(name, platforms);
+  }
+  return platforms;
+}
+
+cl_int list_platforms(cl_uint capacity, cl_platform_id* out, cl_uint* count) {
+  static const auto platforms = load_drivers();
+  for (cl_uint i = 0; i < capacity && i < platforms.size(); ++i) out[i] = platforms[i];
+  if (count != nullptr) *count = platforms.size();
+  return platforms.empty() ? CL_PLATFORM_NOT_FOUND_KHR : CL_SUCCESS;
+}
+
+/// A device's own platform is the host's, which lies in no DLL.
+template <auto Entry, class Function, class... Rest>
+cl_int dispatch(Function through_wine, cl_platform_id platform, Rest... rest) {
+  void* module = nullptr;
+  RtlPcToFileHeader(platform, &module);
+  return (module != nullptr ? (*reinterpret_cast<cl_icd_dispatch**>(platform))->*Entry : through_wine)(
+      platform, rest...);
+}
+
+cl_int platform_info(cl_platform_id platform, cl_platform_info name, std::size_t capacity, void* out,
+                     std::size_t* size) {
+  return dispatch<&cl_icd_dispatch::clGetPlatformInfo>(HAT_WINE(clGetPlatformInfo), platform, name, capacity,
+                                                       out, size);
+}
+
+cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint capacity, cl_device_id* out,
+                    cl_uint* count) {
+  return dispatch<&cl_icd_dispatch::clGetDeviceIDs>(HAT_WINE(clGetDeviceIDs), platform, type, capacity, out,
+                                                    count);
+}
+
+cl_context create_context(const cl_context_properties* /*platform*/, cl_uint count,
+                          const cl_device_id* devices, void* /*notify*/, void* /*user*/, cl_int* error) {
+  return HAT_WINE(clCreateContext)(nullptr, count, devices, nullptr, nullptr, error);
+}
+
+__attribute__((constructor)) void set_targets() {
+#define HAT_FUNCTION(name) target_##name = hat::wine_function(#name);
+#include "opencl_functions.inc"
+  target_clGetPlatformIDs = reinterpret_cast<void*>(list_platforms);
+  target_clGetPlatformInfo = reinterpret_cast<void*>(platform_info);
+  target_clGetDeviceIDs = reinterpret_cast<void*>(list_devices);
+  target_clCreateContext = reinterpret_cast<void*>(create_context);
+}
+
+}  // namespace
