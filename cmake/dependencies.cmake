@@ -8,7 +8,6 @@ if(NOT WIN32)
   target_link_libraries(hat_system INTERFACE PkgConfig::hwloc PkgConfig::libuv)
   find_library(HAT_OPENCL_LOADER OpenCL REQUIRED)
 endif()
-find_package(pugixml REQUIRED)
 
 # The other libraries are headers alone, and serve any target.
 add_library(hat_headers INTERFACE)

@@ -7,8 +7,7 @@ target_link_libraries(hat_common PUBLIC hat_kernels)
 # The supervisors' side. It must not need OpenCL.
 add_library(hat_scanner STATIC)
 hat_add_folders(hat_scanner process host installation scan diagnosis build_log requirements report compare cli)
-target_link_libraries(hat_scanner PUBLIC hat_common hat_system
-                      pugixml::pugixml)
+target_link_libraries(hat_scanner PUBLIC hat_common hat_system)
 file(RELATIVE_PATH worker_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/hattools)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/build_info.hpp CONTENT [[
 #pragma once

@@ -22,8 +22,6 @@ std::optional<std::string> read_obstacle(const fs::path& path) {
       return "cannot be read by this user";
     case ERROR_SHARING_VIOLATION:
       return "is locked by another program";
-    case ERROR_VIRUS_INFECTED:
-      return "is blocked by antivirus software";
     default:
       return "does not exist";
   }
