@@ -1,22 +1,27 @@
 #include "scanner/cli/identity.hpp"
 
-#include <uv.h>
-
 #include "scanner/base/environment.hpp"
-#include "scanner/base/files.hpp"
+#include "scanner/host/system.hpp"
 
 namespace hat {
 namespace {
 
-std::string account_name() {
-  uv_passwd_t account{};
-  if (uv_os_get_passwd(&account) != 0) return "";
-  std::string name = account.username;
-  uv_os_free_passwd(&account);
-  return name;
+Identity windows_identity(const std::string& profile) {
+  Identity identity{.homes = {profile},
+                    .users = {{account_name(), "%USERNAME%"}},
+                    .hosts = {{host_name(), "%COMPUTERNAME%"},
+                              {environment_variable("COMPUTERNAME").value_or(""), "%COMPUTERNAME%"}}};
+  // The temporary folder often has the home folder's short name, such as C:\Users\JOHNSM~1.
+  const std::string temporary = environment_variable("TMP").value_or("");
+  if (const auto end = temporary.find("\\AppData\\"); end != std::string::npos) {
+    identity.homes.push_back(temporary.substr(0, end));
+  }
+  return identity;
 }
 
 Identity discover_identity() {
+  const auto profile = environment_variable("USERPROFILE");
+  if (profile && fs::path(*profile).has_root_name()) return windows_identity(*profile);
   Identity identity;
   const auto real_user = environment_variable("SUDO_USER");
   // What sudo printed is pasted into the shell that called it, where $HOME and $USER are no longer root's.
@@ -48,12 +53,6 @@ Identity& identity_to_hide() {
 }
 
 }  // namespace
-
-std::string host_name() {
-  std::array<char, UV_MAXHOSTNAMESIZE> name{};
-  std::size_t size = name.size();
-  return uv_os_gethostname(name.data(), &size) == 0 ? name.data() : "";
-}
 
 void reveal_identity() {
   identity_to_hide() = {};

@@ -5,8 +5,6 @@
 
 namespace hat {
 
-std::string host_name();
-
 /// --identify: from here on, names and the home folder are not masked.
 void reveal_identity();
 

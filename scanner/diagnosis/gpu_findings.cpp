@@ -77,7 +77,8 @@ VendorSupport support_for(const Report& report, const GpuVendor& vendor) {
 
 std::vector<std::optional<Finding>> causes_of(const Host& host, const Gpu& gpu,
                                               const VendorSupport& support) {
-  if (host.is_windows()) return {adapter_cause(gpu, support.devices > 0 || support.has_runtime)};
+  if (host.is_windows())
+    return {adapter_cause(gpu, support.devices > 0 || support.runtime != RuntimeState::absent)};
   if (support.devices > 0) {
     // Its siblings work. Containers, schedulers and variables leave GPUs out on purpose.
     if (host.container || host.sandbox) return {};

@@ -36,9 +36,14 @@ Tally tally_of(const Report& report) {
   return tally;
 }
 
+std::string typed_word(const Report& report, const std::string& text) {
+  if (!report.host.is_windows()) return shell_word(text);
+  return text.find_first_of(" &()^,;=") == std::string::npos ? text : '"' + text + '"';
+}
+
 /// hattest, as the user would have to type it.
-std::string hattest_command(const Tool& tool) {
-  return shell_word((fs::path(tool.invoked_as).parent_path() / "hattest").string());
+std::string hattest_command(const Report& report) {
+  return typed_word(report, (fs::path(report.tool.invoked_as).parent_path() / "hattest").string());
 }
 
 constexpr const char* unreachable_summary =
@@ -52,14 +57,14 @@ Outcome list_outcome(const Report& report, const Tally& tally) {
   }
   return {ExitCode::success,
           fmt::format("{} listed, none checked. To check: {}", count_of(tally.selected, "device"),
-                      shell_word(report.tool.invoked_as))};
+                      typed_word(report, report.tool.invoked_as))};
 }
 
 Outcome scan_outcome(const Report& report, const Tally& tally) {
   if (const auto best = best_device(report)) {
     return {ExitCode::success,
             fmt::format("This machine is usable: {} of {} ready. Next: {} {}", tally.usable,
-                        count_of(tally.selected, "checked device"), hattest_command(report.tool), *best)};
+                        count_of(tally.selected, "checked device"), hattest_command(report), *best)};
   }
   if (tally.unreachable > 0) return {ExitCode::failure, unreachable_summary};
   if (tally.unfinished > 0)
@@ -69,7 +74,7 @@ Outcome scan_outcome(const Report& report, const Tally& tally) {
   }
   return {ExitCode::failure,
           fmt::format("This machine is not usable: no device is ready. Apply the fixes above, then run: {}",
-                      hattest_command(report.tool))};
+                      hattest_command(report))};
 }
 
 Outcome test_outcome(const Report& report, const Tally& tally) {
@@ -107,8 +112,8 @@ Outcome qualification_outcome(const Report& report, const Tally& tally) {
       fmt::format("This machine is {}: {} of {} {}. Best: {}", compatible_with(report.tool), tally.qualifying,
                   count_of(tally.selected, "device"), tally.qualifying == 1 ? "qualifies" : "qualify", *best);
   if (const auto& profile = report.tool.untested_profile) {
-    summary += fmt::format(". Its tests have not run. Next: {} {} --profile {}", hattest_command(report.tool),
-                           *best, shell_word(*profile));
+    summary += fmt::format(". Its tests have not run. Next: {} {} --profile {}", hattest_command(report),
+                           *best, typed_word(report, *profile));
   }
   return {ExitCode::success, summary, best};
 }

@@ -15,7 +15,7 @@ using Unowned = std::multimap<std::string, LoadedFile*, std::less<>>;
 /// The records that most likely hold a driver's libraries come first.
 std::vector<fs::path> records_in(const fs::path& folder, std::string_view extension) {
   auto records = list_folder(folder);
-  std::erase_if(records, [&](const fs::path& record) { return !record.native().ends_with(extension); });
+  std::erase_if(records, [&](const fs::path& record) { return !record.string().ends_with(extension); });
   std::stable_partition(records.begin(), records.end(), [](const fs::path& record) {
     const std::string name = record.filename().string();
     return (contains(name, "lib") && !contains(name, "-dev")) || contains(name, "cl");

@@ -38,7 +38,7 @@ template <class T>
 bool is_poison(const T& value) {
   const auto bytes = std::as_bytes(std::span(&value, 1));
   return std::all_of(bytes.begin(), bytes.end(),
-                     [](std::byte byte) { return byte == std::byte{poison_byte}; });
+                     [](std::byte each) { return each == std::byte{poison_byte}; });
 }
 
 class Session {

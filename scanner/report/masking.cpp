@@ -50,7 +50,8 @@ class Masker {
     survey(report, words);
     for (const auto& home : identity.homes) {
       for (const auto& spelling : {home, replace_all(home, "'", "'\\''")}) {
-        secrets_.push_back({Secret::folder, spelling, "~", "$HOME"});
+        secrets_.push_back(
+            {Secret::folder, spelling, "~", home.find(":\\") == 1 ? "%USERPROFILE%" : "$HOME"});
       }
     }
     const auto add = [&](const PrivateName& name, const char* shown, Secret::Kind ordinary) {

@@ -16,7 +16,7 @@ struct PrivateName {
 
 /// With an empty one, only UUIDs and serial numbers are masked.
 struct Identity {
-  std::vector<std::string> homes;  ///< Spellings of $HOME.
+  std::vector<std::string> homes;  ///< Spellings of $HOME, or of %USERPROFILE%.
   std::vector<PrivateName> users;
   std::vector<PrivateName> hosts;
 };

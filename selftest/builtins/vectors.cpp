@@ -111,8 +111,9 @@ void add_store(Checks& checks, const Access& access, const ScalarType& given, co
 std::shared_ptr<const Samples> sample_half_storage(const ScalarType& from, const ScalarType& to,
                                                    std::optional<Rounding> mode, const Target& target) {
   Operation operation = conversion(from, to, mode, false, target);
-  (from == half_type ? operation.argument_rules : operation.result_rules) = {
-      .flushes = target.embedded, .truncates = !mode && target.rules(float_type).truncates};
+  const FloatRules rules{.flushes = target.embedded,
+                         .truncates = !mode && target.rules(float_type).truncates};
+  (from == half_type ? operation.argument_rules : operation.result_rules) = rules;
   return sample_conversion(operation, target);
 }
 
