@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include "scanner/host/system.hpp"
 #include "scanner/installation/bitcode.hpp"
 #include "scanner/installation/damage.hpp"
 #include "scanner/installation/library_file.hpp"
