@@ -2,6 +2,8 @@
 foreach(program IN ITEMS hatinfo hattest hat-worker)
   configure_file(windows.rc.in ${program}.rc @ONLY)
   target_sources(${program} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${program}.rc)
+  # See scanner/base/path_encoding_windows.cpp.
+  target_link_options(${program} PRIVATE LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
 endforeach()
 
 # Beside the supervisors only. Windows looks first in a program's own folder, and drivers bring their own copies.

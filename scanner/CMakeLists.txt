@@ -1,12 +1,12 @@
 # What both the supervisors and the worker use. It must not need hwloc: PoCL loads a copy of its own.
 add_library(hat_common STATIC)
-hat_add_folders(hat_common base model)
+hat_add_folders(hat_common base model build_log)
 hat_embed(hat_common data_files data/* ../packaging/profiles/*)
 target_link_libraries(hat_common PUBLIC hat_kernels)
 
 # The supervisors' side. It must not need OpenCL.
 add_library(hat_scanner STATIC)
-hat_add_folders(hat_scanner process host installation scan diagnosis build_log requirements report compare cli)
+hat_add_folders(hat_scanner process host installation scan diagnosis requirements report compare cli)
 target_link_libraries(hat_scanner PUBLIC hat_common hat_system)
 file(RELATIVE_PATH worker_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/hattools)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/build_info.hpp CONTENT [[

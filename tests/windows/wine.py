@@ -83,7 +83,9 @@ class Wine:
     def start(self, *words, **variables):
         environment = {**self.environment, **variables}
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.Popen(["wine", *words], env=environment, cwd=self.drive, encoding="utf-8", **pipes)
+        return subprocess.Popen(
+            ["wine", *words], env=environment, cwd=self.drive, encoding="utf-8", errors="replace", **pipes
+        )
 
     def run(self, *words, **variables):
         process = self.start(*words, **variables)
