@@ -18,4 +18,4 @@ set(CPACK_PACKAGE_INSTALL_REGISTRY_KEY hattools)
 set(CPACK_NSIS_DISPLAY_NAME "hatinfo and hattest")
 set(CPACK_NSIS_INSTALL_ROOT $PROGRAMFILES64)
 # A 64-bit installer, which takes any character in a path.
-set(CPACK_NSIS_EXECUTABLE_PRE_ARGUMENTS "-XTarget amd64-unicode")
+set(CPACK_NSIS_DEFINES "Target amd64-unicode")

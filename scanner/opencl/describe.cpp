@@ -23,7 +23,9 @@ struct Questioner {
     if (values.contains(property.name) || errors.contains(property.name)) return;
     announce(fmt::format("{} ({})", call, property.name));
     std::size_t size = 0;
-    cl_int code = query(property.id, 0, nullptr, &size);
+    // Wine 8 crashes when it is asked only for the size of this one.
+    const bool ask_size = property.id != CL_DEVICE_EXECUTION_CAPABILITIES;
+    cl_int code = ask_size ? query(property.id, 0, nullptr, &size) : CL_SUCCESS;
     if (size == 0) size = scalar_size(property.encoding);
     std::optional<Json> value;
     if (code == CL_SUCCESS && size <= largest_answer) {

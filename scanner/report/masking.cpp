@@ -199,7 +199,8 @@ class Masker {
                    rest.starts_with(secret.text) ? secret.expansion : ""};
     }
     const auto identifier = leading_identifier(rest);
-    if (!identifier) return std::nullopt;
+    // Windows names the classes of devices so, the same on every machine.
+    if (!identifier || text.substr(0, at).ends_with("\\Class\\{")) return std::nullopt;
     const std::string_view value = rest.substr(identifier->start, identifier->size);
     // A disk mounted by its UUID: a pattern finds the folder again.
     const bool in_path = at > 0 && text[at - 1] == '/' && identifier->start == 0;

@@ -7,9 +7,12 @@
 #include "tests/windows/wine_opencl.hpp"
 
 // Each export is a jump through a pointer.
-#define HAT_FUNCTION(name) \
-  void* target_##name;     \
-  asm(".text\n.globl " #name "\n" #name ": jmp *target_" #name "(%rip)");
+#define HAT_FUNCTION(name)                    \
+  void* target_##name;                        \
+  void jump_##name() asm(#name);              \
+  __attribute__((naked)) void jump_##name() { \
+    asm("jmp *target_" #name "(%rip)");       \
+  }
 #include "opencl_functions.inc"
 #undef HAT_FUNCTION
 

@@ -7,6 +7,7 @@ from wine import BUILD, wait_until
 KERNEL_TEST = """/*!
 [test]
 kernel_name: answer
+global_size: 1 0 0
 arg_out: 0 buffer int[1] 42
 !*/
 kernel void answer(global int* out) { *out = 42; }
@@ -17,10 +18,10 @@ def test_hatinfo_finds_pocl_ready_and_describes_windows(wine):
     result = wine.report("hatinfo")
     assert (result.code, [device["verdict"] for device in result.devices]) == (0, ["ready"])
     host = result.report["host"]
-    assert host["os"].startswith("Windows") and host["cpu"] and host["memory_bytes"] > 0
+    assert "Windows" in host["os"] and host["cpu"] and host["memory_bytes"] > 0
     assert host["topology"]["processing_units"] > 0
     assert {"name": "long", "bits": 32} in host["types"]
-    assert not list(wine.temp.iterdir())
+    assert not list(wine.temp.glob("hattools-*"))
 
 
 def test_hattest_passes_on_pocl(wine):

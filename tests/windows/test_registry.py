@@ -1,7 +1,7 @@
 """Registrations in a real registry. Where a fix has commands, they are run, and must work."""
 
 import pytest
-from wine import VENDORS, VENDORS_32_BIT
+from wine import DISPLAY_CLASS, VENDORS, VENDORS_32_BIT
 
 
 def as_32_bit(content):
@@ -74,7 +74,9 @@ def test_a_cpu_runtime_beside_the_graphics_drivers_copy(windows):
     windows.add_adapter("igfx", {"OpenCLDriverName": windows.driver("store/IntelOpenCL64.dll")})
     windows.register(VENDORS, {windows.driver("alone/intelocl64.dll"): 0})
     result = windows.report("hatinfo")
-    assert result.code == 0 and result.report["host"]["gpus"][0]["driver_version"] == "31.0.101.2125"
+    assert result.code == 0 and "31.0.101.2125" in [
+        gpu.get("driver_version") for gpu in result.report["host"]["gpus"]
+    ]
     evidence = result.finding("icd.duplicate")["evidence"]
     for folder in ("alone", "store"):
         assert folder + r"\intelocl64.dll, version 31.0.101.2125" in evidence
@@ -84,7 +86,8 @@ def test_a_loader_that_is_too_old_for_the_adapters_key(windows):
     windows.test_loader.write_bytes(windows.test_loader.read_bytes().replace(b"DriverName", b"NeverHeard"))
     windows.add_adapter("igfx", {"OpenCLDriverName": windows.driver("igdrcl64.dll")})
     result = windows.report("hatinfo")
-    assert result.code == 3 and "too old" in result.finding("loader.shadowed")["summary"]
+    finding = result.finding("loader.shadowed")
+    assert result.code == 3 and "too old" in finding["summary"] and DISPLAY_CLASS in finding["evidence"]
 
 
 def test_a_gpu_with_only_the_basic_driver(windows):

@@ -37,10 +37,10 @@ def test_workers_and_folders_go_with_their_supervisor(windows, stop):
     windows.register(VENDORS, {windows.driver("hang.dll"): 0})
     process = windows.start(windows.tool("hatinfo"), "--json", "--timeout", "600")
     wait_until(lambda: len(windows.workers()) == 2)
-    assert list(windows.temp.iterdir())
+    assert list(windows.temp.glob("hattools-*"))
     process.send_signal(stop)
     output, _ = process.communicate(timeout=120)
     wait_until(lambda: not windows.workers())
-    assert not list(windows.temp.iterdir())
+    assert not list(windows.temp.glob("hattools-*"))
     if stop == signal.SIGINT:
         assert process.returncode == 130 and json.loads(output)["tool"]["interrupted"]

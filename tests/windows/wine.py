@@ -35,8 +35,9 @@ class Result:
         self.codes = {each["code"] for each in self.report["findings"] if each["severity"] != "note"}
 
     def finding(self, code):
-        (found,) = [each for each in self.report["findings"] if each["code"] == code]
-        return found
+        found = [each for each in self.report["findings"] if each["code"] == code]
+        assert len(found) == 1, self.report["findings"]
+        return found[0]
 
 
 class Wine:
