@@ -24,16 +24,8 @@ bool is_told_elsewhere(const Driver* driver, const TestResult& test) {
   return driver != nullptr && driver->alone.incident && driver->alone.incident->step == test.step;
 }
 
-/// Skips that keep a device from being ready, although nothing failed.
+/// A skip that keeps a device from being ready, although nothing failed.
 std::optional<Finding> gap_finding(const Device& device, const TestResult& test) {
-  if (test.blocked_by == name_of(IncidentKind::out_of_memory)) {
-    return Finding{
-        .code = "host.out-of-memory",
-        .summary = fmt::format(
-            "The host ran out of memory while {} was tested, which is no fault of the device.", device.name),
-        .evidence = test.id + ": " + test.message,
-        .fix = "Close other programs, or raise the memory limit of this container or job, and run again."};
-  }
   if (test.id != kernel_test_id || test.status != Status::skip || test.blocked_by) return std::nullopt;
   return Finding{
       .code = "device.no-compiler",

@@ -13,6 +13,10 @@ std::uint64_t available_memory();
 /// By affinity and CPU quota; at least 1.
 unsigned available_threads();
 
+/// Whether ulimit -v or -d leaves less than a driver may need for itself. Drivers then fail in every way, and
+/// seldom say why.
+bool address_space_is_tight();
+
 /// How many processes the kernel has killed for want of memory. Only a rise means something.
 std::uint64_t out_of_memory_kills();
 

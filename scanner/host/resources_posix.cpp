@@ -10,15 +10,27 @@
 
 namespace hat {
 
+namespace {
+
+/// What a driver maps before any buffer: its compiler, and a stack and a heap for each of its threads.
+std::uint64_t driver_address_space() {
+  return (std::uint64_t{1024} + std::uint64_t{80} * std::thread::hardware_concurrency()) << 20;
+}
+
+}  // namespace
+
+bool address_space_is_tight() {
+  const auto limit = address_space_limit();
+  return limit && *limit < driver_address_space();
+}
+
 std::uint64_t available_memory() {
   const SystemRoot root;
   const auto kibibytes = leading_number(value_after(root.text("/proc/meminfo"), "MemAvailable:"));
   std::uint64_t bytes = kibibytes ? *kibibytes * 1024 : uv_get_free_memory();
   if (const auto memory = cgroup_memory(root)) bytes = std::min(bytes, memory->free);
   if (const auto limit = address_space_limit()) {
-    // A driver maps its compiler, and its threads' stacks and heaps, before any buffer.
-    constexpr std::uint64_t driver_share = std::uint64_t{1} << 30;
-    bytes = std::min(bytes, std::max(*limit - std::min(*limit, driver_share), *limit / 8));
+    bytes = std::min(bytes, std::max(*limit - std::min(*limit, driver_address_space()), *limit / 8));
   }
   return bytes;
 }
@@ -43,6 +55,7 @@ HostLimits binding_limits(const SystemRoot& root, const Host& host) {
   if (host.substitutions.empty()) {
     if (const auto allowed = affinity_count(); allowed && *allowed < units) limits.processing_units = allowed;
     limits.address_space_bytes = address_space_limit();
+    if (address_space_is_tight()) limits.address_space_tight = true;
   }
   return limits;
 }

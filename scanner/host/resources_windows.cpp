@@ -12,6 +12,10 @@ std::uint64_t available_memory() {
   return std::min(memory.ullAvailPhys, memory.ullAvailPageFile);
 }
 
+bool address_space_is_tight() {
+  return false;
+}
+
 unsigned available_threads() {
   DWORD_PTR allowed = 0;
   DWORD_PTR present = 0;

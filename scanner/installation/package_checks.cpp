@@ -4,6 +4,7 @@
 
 #include "scanner/base/text.hpp"
 #include "scanner/installation/file_access.hpp"
+#include "scanner/installation/package_owners.hpp"
 #include "scanner/installation/runtimes.hpp"
 #include "scanner/process/child.hpp"
 
@@ -21,7 +22,8 @@ bool is_inessential(std::string_view path) {
 }
 
 ProgramRun run_checker(const char* program, std::vector<std::string> arguments) {
-  return run_program({program, std::move(arguments), {{"LC_ALL", "C"}}, std::size_t{4} << 20}, Seconds(60));
+  return run_program({program, std::move(arguments), package_manager_environment, std::size_t{4} << 20},
+                     Seconds(60));
 }
 
 std::vector<Damage> verify_system_package(const std::string& package) {

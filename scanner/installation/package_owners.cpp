@@ -104,6 +104,7 @@ void find_rpm_owners(const std::vector<LoadedFile*>& files) {
   ChildSpec query{
       .program = "rpm",
       .arguments = {"-qf", "--queryformat", "[%{FILENAMES}\t%{=NAME}\t%{=VERSION}-%{=RELEASE}\n]"},
+      .environment = package_manager_environment,
       .output_limit = record_limit};
   std::multimap<std::string_view, LoadedFile*> unowned;
   for (LoadedFile* file : files) {

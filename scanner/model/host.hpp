@@ -56,8 +56,10 @@ struct HostLimits {
   std::optional<double> cpu_quota;                   ///< The same, in processing units.
   std::optional<unsigned> processing_units;          ///< By affinity and cpuset.
   std::optional<std::uint64_t> address_space_bytes;  ///< ulimit -v or -d.
+  std::optional<bool> address_space_tight;           ///< That is less than a driver may need for itself.
 };
-HAT_JSON_FIELDS(HostLimits, memory_bytes, cpu_quota, processing_units, address_space_bytes)
+HAT_JSON_FIELDS(HostLimits, memory_bytes, cpu_quota, processing_units, address_space_bytes,
+                address_space_tight)
 
 enum class NodeAccess {
   granted,

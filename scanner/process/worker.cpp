@@ -19,10 +19,22 @@ fs::path worker_program() {
   return program;
 }
 
+constexpr const char* starved_ending = "the host ran out of memory";
+
+/// Whether a crash or an error may be the host's doing.
+bool was_starved(std::string_view output) {
+  return address_space_is_tight() || (available_memory() < (std::uint64_t{1} << 30) &&
+                                      (contains(output, "out of memory") || contains(output, "bad_alloc") ||
+                                       contains(output, "CL_OUT_OF_HOST_MEMORY")));
+}
+
 TestResult result_of_reply(const std::string& test_id, const Reply& reply, const std::string& output) {
   if (reply.incident) return result_of_incident(test_id, *reply.incident);
   auto result = reply.value ? reply.value->get<TestResult>()
                             : TestResult{.id = test_id, .status = Status::fail, .message = *reply.error};
+  if (result.error && !result.blames_user() && was_starved(output + *result.error)) {
+    return result_of_incident(test_id, {.kind = IncidentKind::out_of_memory, .ending = starved_ending});
+  }
   if (result.failed() && !trim(output).empty()) result.output = output;
   return result;
 }
@@ -99,9 +111,10 @@ Incident Worker::give_up(const std::optional<ChildEnd>& end) {
   } else if (!end) {
     incident_.kind = IncidentKind::hang;
     incident_.ending = fmt::format("no answer within {:g} s", step_timeout_.count());
-  } else if (end->killed_outright() && out_of_memory_kills() > earlier_memory_kills_) {
+  } else if ((end->killed_outright() && out_of_memory_kills() > earlier_memory_kills_) ||
+             was_starved(output_)) {
     incident_.kind = IncidentKind::out_of_memory;
-    incident_.ending = "the host ran out of memory";
+    incident_.ending = starved_ending;
   } else {
     incident_.kind = step_.empty() ? IncidentKind::not_started : IncidentKind::crash;
     incident_.ending = end->describe();

@@ -180,8 +180,10 @@ class Masker {
       return std::any_of(cues.begin(), cues.end(), [&](std::string_view cue) { return lead.ends_with(cue); });
     };
     if (secret.kind == Secret::ordinary_user) {
-      return after.starts_with('@') || follows({"/home/", "/users/", "\\users\\", "/media/", "/scratch/", "~",
-                                                "-of-", "user ", "user=", "user: ", "user '"});
+      // "pytest-of-root" identifies nobody, and scripts need the paths that they gave.
+      return after.starts_with('@') || (secret.text != "root" && follows({"-of-"})) ||
+             follows({"/home/", "/users/", "\\users\\", "/media/", "/scratch/", "~", "user ",
+                      "user=", "user: ", "user '"});
     }
     if (secret.kind == Secret::ordinary_host) {
       return follows({"@", "host=", "host: ", "on host ", "host '", "hostname ", "hostname=", "hostname: "});

@@ -1,6 +1,17 @@
+import shutil
+import tempfile
+
 import pytest
 
 from machine import Machine
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    # pytest's own folder holds the user's name, which the tools would mask in every path.
+    if not config.option.basetemp:
+        config.option.basetemp = tempfile.mkdtemp(prefix="hat-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(config.option.basetemp, ignore_errors=True))
 
 
 @pytest.fixture
