@@ -4,6 +4,7 @@
 #include "scanner/diagnosis/gpu_findings.hpp"
 #include "scanner/diagnosis/incident_findings.hpp"
 #include "scanner/diagnosis/loader_findings.hpp"
+#include "scanner/diagnosis/memory_finding.hpp"
 #include "scanner/diagnosis/registration_findings.hpp"
 #include "scanner/diagnosis/test_findings.hpp"
 #include "scanner/diagnosis/windows_advice.hpp"
@@ -40,6 +41,9 @@ void account_for_no_device(const Report& report, std::vector<Finding>& findings)
 }  // namespace
 
 std::vector<Finding> diagnose(const Report& report, const RuleSet& rules) {
+  const auto starved = memory_finding(report);
+  // With too little memory to load a driver, all else that went wrong may be only an effect.
+  if (starved && !starved->platform) return {*starved};
   if (const auto finding = start_finding(report)) return {*finding};
   std::vector<Finding> findings;
   for (const auto& group :
@@ -47,6 +51,7 @@ std::vector<Finding> diagnose(const Report& report, const RuleSet& rules) {
         driver_findings(report), gpu_findings(report), test_findings(report), rule_findings(report, rules)}) {
     findings.insert(findings.end(), group.begin(), group.end());
   }
+  if (starved) findings.push_back(*starved);
   account_for_no_device(report, findings);
   for (Finding& finding : findings) ask_for_administrator(finding.fix);
   std::stable_sort(findings.begin(), findings.end(),

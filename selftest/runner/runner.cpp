@@ -93,6 +93,7 @@ class DeviceRun {
     std::atomic<std::size_t> next = 0;
     parallel_for(lanes, lanes, [&](std::size_t) {
       std::optional<Worker> worker;
+      if (lanes > 1 && device_.type() == "GPU") open_in_turn(worker);
       for (auto i = next++; i < order.size(); i = next++) run_job(worker, order[i], lanes);
       retire(worker);
     });
@@ -105,6 +106,18 @@ class DeviceRun {
 
  private:
   using Use = MachineLock::Use;
+
+  /// A GPU's driver makes contexts one at a time. Left to itself it finishes them all at the end; in turns,
+  /// the first workers are already at their tests.
+  void open_in_turn(std::optional<Worker>& worker) {
+    const MachineUse use(machine_, Use::shared);
+    worker.emplace(for_many_contexts(route_.worker)).call("list");
+    const std::lock_guard turn(opening_);
+    if (opening_failed_) return;
+    // The worker's first test then meets the same fault, and reports it.
+    opening_failed_ =
+        worker->run_test({{context_test_id}, context_test_id}, route_.address, {}).status != Status::pass;
+  }
 
   void run_job(std::optional<Worker>& worker, std::size_t index, std::size_t lanes) {
     const Job& job = plan_.jobs[index];
@@ -184,6 +197,8 @@ class DeviceRun {
   std::string scratch_;
   std::atomic<bool> timer_passed_ = false;
   MachineLock machine_;
+  std::mutex opening_;
+  bool opening_failed_ = false;
 
   std::mutex mutex_;
   std::vector<TestResult> results_;
