@@ -173,9 +173,9 @@ std::vector<TestCase> all_builtin_tests() {
   for (const ScalarType* type : {&char_type, &short_type, &int_type, &long_type}) {
     add("integer.{}", "Operators and integer functions of {} and u{}", *type, 5, {add_integers});
   }
-  add("convert.integer", "Conversions between integers, with and without saturation", int_type, 5,
+  add("convert.integer", "Conversions between integers, with and without saturation", int_type, 8,
       {add_integer_conversions});
-  add("vector.moves", "vload, vstore, shuffle and swizzles of the integers and float", float_type, 4,
+  add("vector.moves", "vload, vstore, shuffle and swizzles of the integers and float", float_type, 14,
       {add_core_vector_moves});
   add("vector.half-storage", "vload_half and vstore_half, in each rounding mode", float_type, 4,
       {add_half_storage});
@@ -194,7 +194,7 @@ std::vector<TestCase> all_builtin_tests() {
         {math_part(exponential_functions())});
     add("math.{}.pow", "Powers and gamma functions of {}", *type, 7, {math_part(power_functions())});
     if (*type == float_type) {
-      add("math.{}.fast", "The half_ and native_ functions", *type, 4, {math_part(reduced_functions())});
+      add("math.{}.fast", "The half_ and native_ functions", *type, 5, {math_part(reduced_functions())});
     }
   }
   return tests;

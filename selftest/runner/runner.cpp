@@ -42,7 +42,7 @@ bool taints_worker(const TestResult& result) {
 /// square root.
 std::size_t worker_count(const Device& device, double total_cost) {
   constexpr std::uint64_t memory_each = std::uint64_t{1} << 30;
-  constexpr std::uint64_t most = 12;
+  constexpr std::uint64_t most = 16;
   const auto device_memory = number_property(device.properties, "CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0);
   const std::uint64_t fitting = std::min(available_memory(), device_memory) / memory_each;
   const auto worthwhile = static_cast<std::uint64_t>(std::lround(std::sqrt(total_cost)));
@@ -82,14 +82,17 @@ class DeviceRun {
         total_cost += plan_.jobs[i].info.cost;
       }
     }
+    const std::size_t lanes = std::min(order.size(), worker_count(device_, total_cost));
     const auto rank = [&](std::size_t index) {
       const TestInfo& info = plan_.jobs[index].info;
-      return std::tuple(info.timed, info.exclusive, info.id != timer_test_id, -info.cost);
+      // A timed job holds its lane until the others are done, so it comes last, unless lanes are plenty and
+      // its builds would then keep everyone waiting.
+      const bool late = info.timed && !(lanes >= 8 && info.cost >= 10);
+      return std::tuple(late, info.exclusive, info.id != timer_test_id, -info.cost);
     };
     std::stable_sort(order.begin(), order.end(),
                      [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
 
-    const std::size_t lanes = std::min(order.size(), worker_count(device_, total_cost));
     std::atomic<std::size_t> next = 0;
     parallel_for(lanes, lanes, [&](std::size_t) {
       std::optional<Worker> worker;
