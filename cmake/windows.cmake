@@ -9,7 +9,7 @@ set(HAT_WINDOWS_DLLS ${HAT_WINDOWS_PREFIX}/Library/bin/hwloc-15.dll ${HAT_WINDOW
 file(COPY ${HAT_WINDOWS_DLLS} DESTINATION ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 target_include_directories(hat_system SYSTEM INTERFACE ${HAT_WINDOWS_PREFIX}/Library/include)
 target_link_libraries(hat_system INTERFACE ${HAT_WINDOWS_PREFIX}/Library/lib/hwloc.lib cfgmgr32 setupapi)
-target_link_libraries(hat_headers INTERFACE version)
+target_link_libraries(hat_headers INTERFACE version quadmath)
 
 # The loader comes with the user's drivers, so its import library is made from the names in the header.
 file(READ ${HAT_INCLUDE_CL}/CL/cl.h declarations)

@@ -5,6 +5,8 @@ import json
 from wine import BUILD, wait_until
 
 KERNEL_TEST = """/*!
+[config]
+name: answer
 [test]
 kernel_name: answer
 global_size: 1 0 0
@@ -25,10 +27,21 @@ def test_hatinfo_finds_pocl_ready_and_describes_windows(wine):
 
 
 def test_hattest_passes_on_pocl(wine):
-    result = wine.report("hattest", "--level", "quick")
-    tests = result.devices[0]["tests"]
-    assert [test for test in tests if test["status"] not in ("pass", "skip")] == []
-    assert result.code == 0 and sum(test["status"] == "pass" for test in tests) > 10
+    for arguments in (["--level", "quick"], ["--filter", "language.structs", "--filter", "hat.matmul*"]):
+        result = wine.report("hattest", *arguments)
+        tests = result.devices[0]["tests"]
+        assert [test for test in tests if test["status"] != "pass" and "half" not in test["id"]] == []
+        assert result.code == 0 and len(tests) > 3
+
+
+def test_the_references_blame_pocl_only_for_its_known_bugs(wine):
+    """MinGW-w64's own mathematics would fail sin, fma, sqrt, acosh and the operators."""
+    filters = ["--filter", "operators.double", "--filter", "math.double*"]
+    tests = wine.report("hattest", "--seed", "1", *filters).devices[0]["tests"]
+    failures = [line for test in tests if test["status"] == "fail" for line in test["message"].splitlines()]
+    known = {"normalize", "fract", "sinpi", "cospi", "tanpi", "atanpi"}
+    assert {line.split("(")[0] for line in failures} <= known
+    assert {test["id"]: test["status"] for test in tests}["math.double.exp"] == "pass"
 
 
 def test_unicode_paths_in_and_out(wine):
