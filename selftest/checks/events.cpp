@@ -192,7 +192,8 @@ void wait_lists(Session& session) {
     announce("clFinish");
     session.queue.finish();
     for (Lane& lane : lanes) {
-      lane.queue.finish();
+      // On rusticl 22.3, a map cannot be undone before its event is complete, whatever clFinish says.
+      lane.done.wait();
       if (lane.mapped != nullptr)
         lane.queue.enqueueUnmapMemObject(lane.buffer, std::exchange(lane.mapped, nullptr));
       lane.queue.finish();

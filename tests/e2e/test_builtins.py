@@ -43,7 +43,7 @@ FAULTS = [
     ("convert_float4_rtp(x)", "convert_float4(x)", "convert.float", "convert_float4_rtp(ulong4)"),
     (
         "convert_short_sat(x)",
-        "(convert_short_sat(x) + (x != x))",
+        "(short)(_cl_convert_short_sat(x) + (x != x))",
         "convert.float",
         "convert_short_sat(float): x = nan",
     ),
@@ -167,3 +167,12 @@ def test_no_seed_finds_more_than_pocls_known_bugs(machine, seed):
     assert run.device["verdict"] == "limited"
     wrong = {line.split("(")[0] for name in run.failed for line in run.results[name]["details"]["wrong"]}
     assert wrong <= set(known.split())
+
+
+def test_the_kernels_make_no_stray_access(machine):
+    log = machine.folder / "oclgrind.log"
+    machine.add("oclgrind").env.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
+    run = machine.hattest(*filters([*GROUPS, "language.*"]))
+    # Oclgrind has wrong built-ins of its own, but every test must have run to its end.
+    assert {test["status"] for test in run.device["tests"]} <= {"pass", "fail", "skip"}, run
+    assert "Invalid" not in log.read_text() and "data race" not in log.read_text()

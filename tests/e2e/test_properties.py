@@ -31,7 +31,8 @@ def assert_same(ours, theirs):
         if isinstance(value, str) and value.startswith("0x"):
             value = int(value, 16)
         if name.endswith(("UUID_KHR", "LUID_KHR")):
-            mine, value = mine.replace("-", ""), value.replace("-", "")
+            assert re.fullmatch(r"<\w+-\d+>", mine), "identifiers are always masked"
+            continue
         if name == "CL_DEVICE_TYPE":
             mine, value = sorted(mine), sorted(value)
         if name == "CL_DEVICE_DOUBLE_FP_CONFIG":

@@ -117,8 +117,7 @@ TEST(Classify, NeverGuesses) {
         "1:1:4: warning: implicit declaration of function 'later' is invalid in C99",
         "/usr/include/opencl-c.h:12:1: error: expected ';' after top level declarator",
         "Cannot find symbol __muldf3 in kernel library", "Cannot find symbol exp in kernel library",
-        "java.util.NoSuchElementException\n\tat my.App.main(App.java:3)\n\tat "
-        "hat.Accelerator.compute(A.java:1)",
+        "java.util.NoSuchElementException\n\tat my.A.main(A.java:3)\n\tat hat.Accelerator.compute(A.java:1)",
         "java.util.NoSuchElementException\n\tat hat.backend.Backend.getBackend(Backend.java:3)"}) {
     EXPECT_EQ(code_of(log), "unknown") << log;
   }
