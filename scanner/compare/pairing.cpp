@@ -73,7 +73,7 @@ std::vector<DevicePair> pair_devices(const Report& old, const Report& now) {
     pairs.push_back({{was.platform, is.platform},
                      {was.device, is.device},
                      fmt::format("{} ({}{})", found.any().device->name, found.now != nullptr ? "" : "was ",
-                                 where == earlier ? where : where + ", was " + earlier)});
+                                 where == earlier ? where : fmt::format("{}, was {}", where, earlier))});
   }
   return pairs;
 }

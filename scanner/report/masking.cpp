@@ -104,8 +104,11 @@ class Masker {
       } else if (quotes.open == '\'') {
         const std::string word =
             match->expansion.starts_with('$') ? '"' + match->expansion + '"' : match->expansion;
-        result =
-            previous == '\'' && result.ends_with('\'') ? result.substr(0, result.size() - 1) : result + "'";
+        if (previous == '\'' && result.ends_with('\'')) {
+          result.pop_back();
+        } else {
+          result += '\'';
+        }
         result += word + "'";
       } else if (text.substr(at).starts_with('_') && in_word(match->expansion.back())) {
         result += "${" + match->expansion.substr(1) + "}";

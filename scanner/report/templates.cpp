@@ -12,7 +12,7 @@ namespace {
 using TemplateData = kainjow::mustache::data;
 
 TemplateData template_data(const Json& value) {
-  if (value.is_null() || value == false || value == "") return false;
+  if (value.is_null() || value == false || value == Json("")) return false;
   if (value.is_boolean()) return true;
   if (value.is_string()) return printable(value.get_ref<const std::string&>());
   if (value.is_number()) return dump_json(value);

@@ -122,7 +122,7 @@ ValueTest word_test(const Term& term, Relation relation, const std::string& want
 }
 
 bool is_set(const Json& value) {
-  return !value.empty() && value != false && value != 0 && value != "" && value != "CL_NONE";
+  return !value.empty() && value != false && value != 0 && value != Json("") && value != "CL_NONE";
 }
 
 ValueTest make_test(const Term& term, const Clause& clause) {
