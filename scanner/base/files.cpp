@@ -1,7 +1,6 @@
 #include "scanner/base/files.hpp"
 
 #include <rapidjson/encodedstream.h>
-#include <rapidjson/stringbuffer.h>
 
 #include <algorithm>
 #include <array>
@@ -63,6 +62,13 @@ class ByteSource {
   std::size_t next_ = 0;
 };
 
+/// A RapidJSON output stream.
+struct TextSink {
+  using Ch = char;
+  void Put(Ch byte) { text += byte; }
+  std::string text;
+};
+
 /// Gives a file's text to `sink` piece by piece, with LF for CRLF and CR.
 void decode(const fs::path& path, const std::function<void(std::string_view)>& sink) {
   bool after_return = false;
@@ -86,10 +92,10 @@ void decode(const fs::path& path, const std::function<void(std::string_view)>& s
     if (!bytes.past_end) emit(std::string(1, static_cast<char>(input.Peek())));
     for (auto block = bytes.take_block(); !block.empty(); block = bytes.take_block()) emit(block);
   } else {
-    for (rapidjson::StringBuffer text; !bytes.past_end; text.Clear()) {
+    for (TextSink output; !bytes.past_end; output.text.clear()) {
       using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
-      if (!Transcoder::Transcode(input, text)) rapidjson::UTF8<>::Encode(text, 0xfffd);
-      emit({text.GetString(), text.GetSize()});
+      if (!Transcoder::Transcode(input, output)) rapidjson::UTF8<>::Encode(output, 0xfffd);
+      emit(output.text);
     }
   }
   if (std::ferror(file.get()) != 0) fail_on("read", path, errno);

@@ -214,8 +214,8 @@ def main() -> int:
     print(*rows, sep="\n")
     print("\nbench.lookup's times are for a billion terms.")
     failures = comparison.standard.failures + comparison.full.failures
-    for failure in failures:
-        print("FAILED", failure.splitlines()[0])
+    for failed in failures:
+        print("FAILED", failed.splitlines()[0])
     if options.output:
         records = [{**asdict(row), "ratio": row.ratio, "missed": row.missed} for row in rows]
         options.output.write_text(json.dumps(records, indent=2) + "\n")
