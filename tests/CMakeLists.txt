@@ -9,6 +9,9 @@ find_package(rapidcheck REQUIRED)
 add_executable(unit_tests)
 hat_add_folders(unit_tests unit)
 target_link_libraries(unit_tests PRIVATE hat_runner GTest::gmock GTest::gtest_main rapidcheck)
+if(HAT_SANITIZE)
+  target_compile_definitions(unit_tests PRIVATE HAT_SANITIZED)
+endif()
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/test_data.hpp CONTENT [[
 #pragma once

@@ -19,7 +19,7 @@ TEST(Resources, ThreadsFollowTheAffinity) {
 #endif
 
 TEST(Resources, MemoryFollowsTheAddressSpaceLimit) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HAT_SANITIZED
   GTEST_SKIP() << "the sanitizer's own mappings exceed any such limit";
 #endif
   rlimit before{};
