@@ -11,15 +11,20 @@ void bench_compute(Session& session) {
   CycleVerifier verifier(session, streaming_bytes(session, 4 * mebibyte, 4));
   for_each_type(session, {float_type, double_type, half_type, uint_type}, [&](const ScalarType& type) {
     MultiplyAdds work(session, type);
-    const Repeat launch = [&](const cl::CommandQueue& queue) {
-      std::vector<cl::Event> events(1);
-      work.enqueue(queue, events.data());
-      return events;
+    const auto time_launch = [&](std::size_t launches, Seconds budget) {
+      const Repeat launch = [&](const cl::CommandQueue& queue) {
+        std::vector<cl::Event> events(launches);
+        for (auto& event : events) work.enqueue(queue, &event);
+        return events;
+      };
+      Timing timing = measure(session, launch, {.budget = budget});
+      timing.median /= launches;
+      return timing;
     };
     // The device's pace cannot size this: a type may run at 1/64 of another's rate.
-    Timing timing = measure(session, launch, {.budget = Seconds(0)});
+    Timing timing = time_launch(1, Seconds(0));
     while (timing.median < wanted / 2 && work.grow(wanted / timing.median)) {
-      timing = measure(session, launch, {.budget = Seconds(0.025)});
+      timing = time_launch(cpu_launches(session), Seconds(0.025));
     }
     work.verify(verifier);
     add_rate(session, type.is_float() ? std::string(type.name) : "int", timing, work.operations(),

@@ -87,8 +87,13 @@ std::size_t group_up_to(const Session& session, const cl::Kernel& kernel, std::s
   return std::bit_floor(std::min(wanted, session.largest_group(kernel)));
 }
 
+std::size_t cpu_launches(const Session& session) {
+  return has_wide_vectors(session) ? 4 : 1;
+}
+
 Timing measure_streaming(Session& session, const cl::Kernel& kernel, std::size_t items, std::size_t group) {
-  const std::size_t launches = session.traits.is_cpu ? 1 : repeat_count(session, 64.0 * items, 1, 8);
+  const std::size_t launches =
+      session.traits.is_cpu ? cpu_launches(session) : repeat_count(session, 64.0 * items, 1, 8);
   const Repeat launch = [&](const cl::CommandQueue& queue) {
     std::vector<cl::Event> events(launches);
     for (auto& event : events)

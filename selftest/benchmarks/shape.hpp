@@ -44,4 +44,8 @@ std::size_t streaming_bytes(Session& session, std::size_t full_size, std::size_t
 std::vector<double> random_integers(Session& session, std::size_t count, int bits);
 std::vector<cl_uint> random_words(Session& session, std::size_t count);
 
+/// How many launches a repeat queues on a CPU. While the host's thread is still awake, the kernel's scheduler
+/// often puts two of the driver's threads on one core, and a single short launch would show half the rate.
+std::size_t cpu_launches(const Session& session);
+
 }  // namespace hat
