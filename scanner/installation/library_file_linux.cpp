@@ -14,9 +14,9 @@ using ElfHeader = ElfW(Ehdr);
 using ElfSegment = ElfW(Phdr);
 
 std::string architecture_of(const ElfHeader& header) {
-  static const std::map<int, const char*> names{{EM_386, "x86"},       {EM_X86_64, "x86"},
-                                                {EM_ARM, "Arm"},       {EM_AARCH64, "Arm"},
-                                                {EM_PPC64, "PowerPC"}, {EM_RISCV, "RISC-V"}};
+  static const std::map<int, const char*> names{
+      {EM_386, "x86"},     {EM_X86_64, "x86"},    {EM_ARM, "Arm"},
+      {EM_AARCH64, "Arm"}, {EM_PPC64, "PowerPC"}, {243 /* EM_RISCV, which glibc 2.17 lacks */, "RISC-V"}};
   const auto name = names.find(header.e_machine);
   return fmt::format("{}-bit {}", header.e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64,
                      name != names.end() ? name->second : fmt::format("machine {}", header.e_machine));
