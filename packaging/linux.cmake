@@ -23,6 +23,9 @@ execute_process(COMMAND gzip -9nf ${changelog})
 install(FILES ${changelog}.gz TYPE DOC COMPONENT debian EXCLUDE_FROM_ALL)
 install(FILES ../LICENSE TYPE DOC RENAME copyright COMPONENT debian EXCLUDE_FROM_ALL)
 
+install(FILES lintian-overrides DESTINATION ${CMAKE_INSTALL_DATADIR}/lintian/overrides RENAME hattools
+        COMPONENT debian EXCLUDE_FROM_ALL)
+
 set(CPACK_GENERATOR TGZ DEB RPM)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/choose_components.cmake)
 set(CPACK_HAT_BUILD ${PROJECT_BINARY_DIR})
