@@ -8,3 +8,5 @@ set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(ENV{PKG_CONFIG_LIBDIR} ${HAT_PORTABLE_PREFIX}/lib/pkgconfig:${HAT_PORTABLE_PREFIX}/share/pkgconfig)
 set(HAT_INCLUDE_CL /usr/include CACHE PATH "")
+# So that the libraries that travel along are taken from there, and not from the build machine.
+set(CMAKE_BUILD_RPATH ${HAT_PORTABLE_PREFIX}/lib)
