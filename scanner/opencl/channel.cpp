@@ -49,8 +49,8 @@ int serve(const Commands& commands, std::span<char* const> scratch_folders) {
     std::fputs("hat-worker is started by hatinfo and hattest. Run one of those.\n", stderr);
     return 2;
   }
-  announce("start");
   die_with_supervisor({scratch_folders.begin(), scratch_folders.end()});
+  announce("start");
   for (;;) {
     const Json request = receive_record();
     const auto name = request.at("command").get<std::string>();

@@ -39,6 +39,7 @@ Workspace::Workspace(Seconds step_timeout) : application_{.step_timeout = step_t
   if (add_folder(nearest_existing(pocl_cache_folder()))) {
     application_.environment["POCL_CACHE_DIR"] = folders_.back().path().string();
   }
+  caretaker_.emplace(application_);
 }
 
 bool Workspace::add_folder(const fs::path& parent) {

@@ -35,6 +35,8 @@ class Workspace {
  private:
   bool add_folder(const fs::path& parent);
 
+  /// An idle worker, so that one is there to remove the folders whenever we are killed.
+  std::optional<Worker> caretaker_;
   std::list<TemporaryFolder> folders_;
   WorkerSpec application_;
   std::atomic<int> vendor_folders_ = 0;
