@@ -41,9 +41,8 @@ void account_for_no_device(const Report& report, std::vector<Finding>& findings)
 }  // namespace
 
 std::vector<Finding> diagnose(const Report& report, const RuleSet& rules) {
-  const auto starved = memory_finding(report);
   // With too little memory to load a driver, all else that went wrong may be only an effect.
-  if (starved && !starved->platform) return {*starved};
+  if (const auto finding = starved_loading(report)) return {*finding};
   if (const auto finding = start_finding(report)) return {*finding};
   std::vector<Finding> findings;
   for (const auto& group :
@@ -51,7 +50,7 @@ std::vector<Finding> diagnose(const Report& report, const RuleSet& rules) {
         driver_findings(report), gpu_findings(report), test_findings(report), rule_findings(report, rules)}) {
     findings.insert(findings.end(), group.begin(), group.end());
   }
-  if (starved) findings.push_back(*starved);
+  if (const auto finding = starved_testing(report)) findings.push_back(*finding);
   account_for_no_device(report, findings);
   for (Finding& finding : findings) ask_for_administrator(finding.fix);
   std::stable_sort(findings.begin(), findings.end(),

@@ -1,10 +1,14 @@
+// host.out-of-memory
 #pragma once
 
 #include "scanner/model/report.hpp"
 
 namespace hat {
 
-/// host.out-of-memory: for the device whose tests it stopped or, if it kept drivers from loading, for none.
-std::optional<Finding> memory_finding(const Report& report);
+/// If the host had too little memory to load the drivers.
+std::optional<Finding> starved_loading(const Report& report);
+
+/// For the first device whose tests it stopped.
+std::optional<Finding> starved_testing(const Report& report);
 
 }  // namespace hat
