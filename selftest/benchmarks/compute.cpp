@@ -12,14 +12,8 @@ void bench_compute(Session& session) {
   for_each_type(session, {float_type, double_type, half_type, uint_type}, [&](const ScalarType& type) {
     MultiplyAdds work(session, type);
     const auto time_launch = [&](std::size_t launches, Seconds budget) {
-      const Repeat launch = [&](const cl::CommandQueue& queue) {
-        std::vector<cl::Event> events(launches);
-        for (auto& event : events) work.enqueue(queue, &event);
-        return events;
-      };
-      Timing timing = measure(session, launch, {.budget = budget});
-      timing.median /= launches;
-      return timing;
+      const auto launch = [&](const cl::CommandQueue& queue, cl::Event* done) { work.enqueue(queue, done); };
+      return measure_launches(session, launches, launch, {.budget = budget});
     };
     // The device's pace cannot size this: a type may run at 1/64 of another's rate.
     Timing timing = time_launch(1, Seconds(0));

@@ -77,6 +77,8 @@ void bench_fft(Session& session) {
     const double operations = 5 * static_cast<double>(batch * points) * std::log2(points);
     add_rate(session, fmt::format("x{}", batch), timing, operations, "GFLOP/s",
              fmt::format("{} x {} points{}", batch, points, pipelined ? ", pipelined" : ""));
+    // Larger batches would only approach the deadline.
+    if (timing.median > Seconds(1)) break;
   }
 }
 

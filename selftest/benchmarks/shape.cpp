@@ -94,15 +94,7 @@ std::size_t cpu_launches(const Session& session) {
 Timing measure_streaming(Session& session, const cl::Kernel& kernel, std::size_t items, std::size_t group) {
   const std::size_t launches =
       session.traits.is_cpu ? cpu_launches(session) : repeat_count(session, 64.0 * items, 1, 8);
-  const Repeat launch = [&](const cl::CommandQueue& queue) {
-    std::vector<cl::Event> events(launches);
-    for (auto& event : events)
-      queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, group, nullptr, &event);
-    return events;
-  };
-  Timing timing = measure(session, launch, {.budget = Seconds(0.025)});
-  timing.median /= launches;
-  return timing;
+  return measure_kernel(session, kernel, items, group, {.budget = Seconds(0.025)}, launches);
 }
 
 std::size_t repeat_count(Session& session, double operations_each, std::size_t least, std::size_t most) {

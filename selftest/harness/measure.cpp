@@ -74,14 +74,25 @@ Timing measure(Session& session, const Repeat& repeat, MeasureOptions options) {
   return summarise(times);
 }
 
-Timing measure_kernel(Session& session, const cl::Kernel& kernel, const cl::NDRange& global,
-                      const cl::NDRange& local, MeasureOptions options) {
-  const auto launch = [&](const cl::CommandQueue& queue) {
-    std::vector<cl::Event> events(1);
-    queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, local, nullptr, events.data());
+Timing measure_launches(Session& session, std::size_t launches,
+                        const std::function<void(const cl::CommandQueue&, cl::Event*)>& enqueue,
+                        MeasureOptions options) {
+  const Repeat repeat = [&](const cl::CommandQueue& queue) {
+    std::vector<cl::Event> events(launches);
+    for (auto& event : events) enqueue(queue, &event);
     return events;
   };
-  return measure(session, launch, options);
+  Timing timing = measure(session, repeat, options);
+  timing.median /= launches;
+  return timing;
+}
+
+Timing measure_kernel(Session& session, const cl::Kernel& kernel, const cl::NDRange& global,
+                      const cl::NDRange& local, MeasureOptions options, std::size_t launches) {
+  const auto launch = [&](const cl::CommandQueue& queue, cl::Event* done) {
+    queue.enqueueNDRangeKernel(kernel, cl::NullRange, global, local, nullptr, done);
+  };
+  return measure_launches(session, launches, launch, options);
 }
 
 void add_rate(Session& session, std::string name, const Timing& timing, double amount, std::string unit,

@@ -29,8 +29,14 @@ using Repeat = std::function<std::vector<cl::Event>(const cl::CommandQueue& queu
 /// discards every figure.
 Timing measure(Session& session, const Repeat& repeat, MeasureOptions options = {});
 
+/// The time of one launch, from repeats that each queue several.
+Timing measure_launches(Session& session, std::size_t launches,
+                        const std::function<void(const cl::CommandQueue&, cl::Event*)>& enqueue,
+                        MeasureOptions options);
+
 Timing measure_kernel(Session& session, const cl::Kernel& kernel, const cl::NDRange& global,
-                      const cl::NDRange& local = cl::NullRange, MeasureOptions options = {});
+                      const cl::NDRange& local = cl::NullRange, MeasureOptions options = {},
+                      std::size_t launches = 1);
 
 /// Reports `amount` (of bytes, of operations) a repeat as billions a second: `unit` is "GB/s" or "GFLOP/s".
 void add_rate(Session& session, std::string name, const Timing& timing, double amount, std::string unit,
