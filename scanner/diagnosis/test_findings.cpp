@@ -12,11 +12,6 @@ std::string code_of_test(const TestResult& test) {
   return test.cause.value_or(test.build_log ? "compiler.broken" : "driver.error");
 }
 
-bool is_scan_check(const TestResult& test) {
-  return test.id == query_test_id || test.id == context_test_id || test.id == kernel_test_id ||
-         test.id == release_test_id;
-}
-
 /// Whether another finding has the cause: the driver dies in that way before any test, or the loader lacks
 /// the call.
 bool is_told_elsewhere(const Driver* driver, const TestResult& test) {
@@ -54,7 +49,7 @@ std::vector<Finding> findings_of_device(const Report& report, const Platform& pl
   for (const auto& [code, failed] : by_code) {
     Symptom symptom = symptom_of_tests(code, platform, device, failed);
     // The experiments were about the first check that failed.
-    if (is_scan_check(*failed.front()) && !std::exchange(examined, true)) {
+    if (is_scan_check(failed.front()->id) && !std::exchange(examined, true)) {
       const Driver unknown{.library = platform.library, .path = platform.library};
       const Driver& known = driver != nullptr ? *driver : unknown;
       refine_check_symptom(report, known, *failed.front(), symptom);

@@ -15,6 +15,13 @@ struct DeviceAddress {
 };
 HAT_JSON_FIELDS(DeviceAddress, platform, device)
 
+/// For a test that is run again because its worker crashed or hung after leave_notes().
+struct Resumption {
+  Json notes;
+  TestResult outcome;  ///< Of that worker.
+};
+HAT_JSON_FIELDS(Resumption, notes, outcome)
+
 struct TestSettings {
   Level level = Level::standard;
   std::uint32_t seed = 0;
@@ -22,7 +29,8 @@ struct TestSettings {
   unsigned host_threads = 1;      ///< The threads that it may keep busy.
   Seconds step_timeout{};
   std::string scratch;  ///< A folder that is removed after the run, and shared by its workers.
+  std::optional<Resumption> resumption;
 };
-HAT_JSON_FIELDS(TestSettings, level, seed, host_memory, host_threads, step_timeout, scratch)
+HAT_JSON_FIELDS(TestSettings, level, seed, host_memory, host_threads, step_timeout, scratch, resumption)
 
 }  // namespace hat

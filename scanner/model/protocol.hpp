@@ -5,6 +5,7 @@
 //                {"reply": ...}, or {"error": TEXT} if the command threw.
 //
 // In the middle of a command a worker may also send {"question": ...}, and wait for a line with the answer.
+// With {"notes": {...}} it leaves what a successor would need to go on with the same test.
 // The command "exit" has the reply that closes the conversation. A worker's first line is the step "start".
 #pragma once
 

@@ -71,6 +71,13 @@ inline constexpr const char* context_test_id = "context.create";
 inline constexpr const char* kernel_test_id = "kernel.check";
 inline constexpr const char* release_test_id = "context.release";
 
+inline bool is_scan_check(std::string_view id) {
+  return id == query_test_id || id == context_test_id || id == kernel_test_id || id == release_test_id;
+}
+
+/// Benchmarks use the device's clock only if this test passed.
+inline constexpr const char* timer_test_id = "timer.clock";
+
 /// What a supervisor knows of a test before it runs.
 struct TestInfo {
   std::string id;

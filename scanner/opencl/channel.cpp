@@ -85,6 +85,10 @@ Json ask_supervisor(const Json& question) {
   return receive_record();
 }
 
+void leave_notes(const Json& notes) {
+  send_record("notes", notes);
+}
+
 void send_event(const Json& event) {
   send_record("event", event);
 }

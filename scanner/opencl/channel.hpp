@@ -23,6 +23,10 @@ std::string current_step();
 /// Progress for the supervisor, which also restarts the deadline.
 void send_event(const Json& event);
 
+/// Sets these keys of the test's notes. If the worker then crashes or hangs, the test is run again with
+/// TestSettings::resumption. Each such run must get further than the one before.
+void leave_notes(const Json& notes);
+
 /// Waits for the answer. Only the thread that runs the command may ask.
 Json ask_supervisor(const Json& question);
 

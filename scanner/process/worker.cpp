@@ -35,7 +35,7 @@ TestResult result_of_reply(const std::string& test_id, const Reply& reply, const
   if (result.error && !result.blames_user() && was_starved(output + *result.error)) {
     return result_of_incident(test_id, {.kind = IncidentKind::out_of_memory, .ending = starved_ending});
   }
-  if (result.failed() && !trim(output).empty()) result.output = output;
+  if (result.failed() && !result.output && !trim(output).empty()) result.output = output;
   return result;
 }
 
@@ -55,6 +55,8 @@ Reply Worker::call(const std::string& command, const Json& arguments, const List
       step_ = record["step"].get<std::string>();
     } else if (record.contains("event")) {
       if (listener.on_event) listener.on_event(record["event"]);
+    } else if (record.contains("notes")) {
+      if (listener.on_notes) listener.on_notes(record["notes"]);
     } else if (record.contains("question")) {
       child_->send_line(dump_json(listener.answer ? listener.answer(record["question"]) : Json(false)));
     } else if (record.contains("reply") || record.contains("error")) {

@@ -33,6 +33,7 @@ struct Job {
 struct Listener {
   std::function<void(const Json& event)> on_event;
   std::function<Json(const Json& question)> answer;
+  std::function<void(const Json& notes)> on_notes;
 };
 
 class Worker {

@@ -1,10 +1,9 @@
 #include <CLI/CLI.hpp>
 
-#include "scanner/base/errors.hpp"
-#include "scanner/base/text.hpp"
 #include "scanner/cli/tool_run.hpp"
 #include "selftest/commands/commands.hpp"
 #include "selftest/commands/program_files.hpp"
+#include "selftest/commands/suite_options.hpp"
 #include "selftest/runner/runner.hpp"
 
 namespace hat {
@@ -41,10 +40,7 @@ void add_run_command(CLI::App& app, const TestOptions& options, Action& action) 
       ->required();
   command->add_flag("--strict", request->strict, "Fail on every zero of the wrong sign");
   command->callback([&app, &options, &action, request] {
-    for (const char* name : {"--level", "--list", "--reproducers"}) {
-      if (app.count(name) > 0)
-        throw InputError(fmt::format("{} is for the built-in tests, not for run", name));
-    }
+    refuse_suite_options(app, "run", "--filter");
     action = [&options, request] { return run_files(options, *request); };
   });
 }

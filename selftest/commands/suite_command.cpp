@@ -47,6 +47,23 @@ std::vector<TestInfo> tests_to_run(const std::vector<TestInfo>& catalog, const T
   return tests;
 }
 
+/// No figure rests on a clock that was not tested, whatever the filter. Returns whether the test was added.
+bool add_timer_if_needed(std::vector<TestInfo>& tests, const std::vector<TestInfo>& catalog) {
+  if (std::ranges::none_of(tests, &TestInfo::timed) ||
+      std::ranges::count(tests, timer_test_id, &TestInfo::id) > 0)
+    return false;
+  tests.insert(tests.begin(), *std::ranges::find(catalog, timer_test_id, &TestInfo::id));
+  return true;
+}
+
+void drop_timer_unless_failed(Report& report) {
+  for_each_device(report, [](const Platform&, Device& device) {
+    if (!device.tests) return;
+    std::erase_if(*device.tests,
+                  [](const TestResult& test) { return test.id == timer_test_id && !test.failed(); });
+  });
+}
+
 /// A malformed file is a mistake in the profile, and says nothing of any device.
 std::vector<Job> jobs_of_profile_files(const Profile& profile) {
   if (profile.files.empty()) return {};
@@ -63,13 +80,16 @@ ExitCode run_suite(const TestOptions& options, bool level_given) {
   if (options.reproducers) prepare_reproducer_folder(*options.reproducers);
   const auto level = level_given ? options.level : profile.level;
   RunPlan plan{.level = level.value_or(options.level), .seed = options.seed};
+  bool added_timer = false;
   // Without a catalog there is no loader either, and the scan says so.
   if (const auto catalog = load_catalog(Seconds(options.common.timeout_seconds))) {
-    for (const auto& test : tests_to_run(*catalog, options, profile, level))
-      plan.jobs.push_back({test, "test"});
+    auto tests = tests_to_run(*catalog, options, profile, level);
+    added_timer = add_timer_if_needed(tests, *catalog);
+    for (const auto& test : tests) plan.jobs.push_back({test, "test"});
   }
   for (auto& job : jobs_of_profile_files(profile)) plan.jobs.push_back(std::move(job));
   run_plan(run.scan(options.seed), plan, run.progress());
+  if (added_timer) drop_timer_unless_failed(run.report());
   if (!options.filters.empty() || (profile.names_tests() && !level)) {
     auto& filters = run.report().tool.filters.emplace(options.filters);
     for (const auto* more : {&profile.tests, &profile.files})

@@ -8,9 +8,10 @@
 namespace hat {
 
 /// Throws InputError for an option that would otherwise be ignored in silence.
-inline void refuse_suite_options(const CLI::App& app, std::string_view command) {
+inline void refuse_suite_options(const CLI::App& app, std::string_view command,
+                                 std::string_view except = "") {
   for (const char* name : {"--level", "--list", "--filter", "--reproducers"}) {
-    if (app.count(name) > 0)
+    if (name != except && app.count(name) > 0)
       throw InputError(fmt::format("{} is for the built-in tests, not for {}", name, command));
   }
 }

@@ -45,8 +45,4 @@ std::vector<TestInfo> choose_tests(const std::vector<TestInfo>& catalog, Level l
   return chosen;
 }
 
-bool is_scan_check(std::string_view id) {
-  return id == context_test_id || id == kernel_test_id || id == release_test_id;
-}
-
 }  // namespace hat

@@ -17,6 +17,4 @@ bool matches_any(std::string_view id, const std::vector<std::string>& globs);
 std::vector<TestInfo> choose_tests(const std::vector<TestInfo>& catalog, Level level,
                                    const std::vector<std::string>& filters);
 
-bool is_scan_check(std::string_view id);
-
 }  // namespace hat

@@ -14,8 +14,6 @@
 namespace hat {
 namespace {
 
-constexpr const char* timer_test_id = "timer.clock";
-
 /// The failed check, if any, that leaves a job no chance.
 const TestResult* blocker_of(const Device& device, const Job& job) {
   for (const auto& check : *device.tests) {
@@ -29,11 +27,22 @@ const TestResult* blocker_of(const Device& device, const Job& job) {
   return nullptr;
 }
 
+/// NVIDIA's compiler keeps -Werror for the rest of the process, so no switch is trusted to end with its
+/// build.
+bool had_compiler_switch(const TestResult& result) {
+  if (!result.details.contains("build_options")) return false;
+  return std::ranges::any_of(split(result.details["build_options"].get_ref<const std::string&>(), " \t"),
+                             [](std::string_view word) {
+                               return word.starts_with('-') && !word.starts_with("-D") &&
+                                      !word.starts_with("-I") && !word.starts_with("-cl-std");
+                             });
+}
+
 /// An OpenCL error can leave a context beyond use, and a stray write the heap. Later tests must not pay for
 /// that.
 bool taints_worker(const TestResult& result) {
   const auto is_stray_write = [](const Finding& finding) { return finding.code == "source.out-of-bounds"; };
-  return (result.error && !result.build_log) ||
+  return (result.error && !result.build_log) || had_compiler_switch(result) ||
          (result.findings && std::any_of(result.findings->begin(), result.findings->end(), is_stray_write));
 }
 
@@ -132,13 +141,11 @@ class DeviceRun {
           index, result_of_incident(job.info.id, {IncidentKind::interrupted, "", "the run was interrupted"}));
     }
     begin(index);
-    if (!worker) worker.emplace(for_many_contexts(route_.worker));
     const TestSettings settings{
         .level = plan_.level,
         .seed = plan_.seed,
         .host_memory = available_memory() / 4 * 3 / sharers,
         .host_threads = std::max(available_threads() / static_cast<unsigned>(sharers), 1U),
-
         .step_timeout = route_.worker.step_timeout,
         .scratch = scratch_};
     const auto on_event = [&](const Json& event) {
@@ -151,10 +158,31 @@ class DeviceRun {
       waited += std::chrono::steady_clock::now() - start;
       return timer_passed_.load();
     };
-    TestResult result = worker->run_test(job, route_.address, settings, {on_event, answer});
+    TestResult result = run_to_its_end(worker, job, settings, {on_event, answer});
     result.seconds -= waited;
-    if (!worker->alive() || taints_worker(result)) worker.reset();
     record(index, std::move(result));
+  }
+
+  /// A test that leaves notes goes on in a new worker after a crash or a hang.
+  TestResult run_to_its_end(std::optional<Worker>& worker, const Job& job, TestSettings settings,
+                            Listener listener) {
+    for (Seconds earlier{};;) {
+      Json notes = Json::object();
+      listener.on_notes = [&](const Json& more) { notes.update(more); };
+      if (!worker) worker.emplace(for_many_contexts(route_.worker));
+      TestResult result = worker->run_test(job, route_.address, settings, listener);
+      const bool died = !worker->alive();
+      if (died || taints_worker(result)) worker.reset();
+      earlier += result.seconds;
+      if (died && result.failed() && !notes.empty()) {
+        settings.resumption = {std::move(notes), std::move(result)};
+        continue;
+      }
+      // An interrupted search has still seen the driver fail.
+      if (settings.resumption && !result.failed()) result = settings.resumption->outcome;
+      result.seconds = earlier;
+      return result;
+    }
   }
 
   void retire(std::optional<Worker>& worker) {
@@ -215,25 +243,8 @@ class DeviceRun {
 
 void run_plan(Scan& scan, const RunPlan& plan, ProgressLine& progress) {
   scan.report.tool.level = plan.level;
-  // No figure rests on a clock that was not tested, whatever the filter.
-  const auto any_job = [&](const auto& holds) {
-    return std::any_of(plan.jobs.begin(), plan.jobs.end(), holds);
-  };
-  const bool add_timer = any_job([](const Job& job) { return job.info.timed; }) &&
-                         !any_job([](const Job& job) { return job.info.id == timer_test_id; });
-  RunPlan whole = plan;
-  if (add_timer) {
-    for (const auto& test :
-         load_catalog(scan.workspace->application().step_timeout).value_or(std::vector<TestInfo>{})) {
-      if (test.id == timer_test_id) whole.jobs.insert(whole.jobs.begin(), {test, "test"});
-    }
-  }
   for_each_device(scan.report, [&](const Platform& platform, Device& device) {
-    if (!device.tests) return;
-    DeviceRun(scan, platform, device, whole, progress).run();
-    std::erase_if(*device.tests, [&](const TestResult& test) {
-      return add_timer && test.id == timer_test_id && !test.failed();
-    });
+    if (device.tests) DeviceRun(scan, platform, device, plan, progress).run();
   });
 }
 
