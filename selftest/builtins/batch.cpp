@@ -3,43 +3,35 @@
 #include <bit>
 
 #include "scanner/base/text.hpp"
+#include "selftest/builtins/batch_kernel.hpp"
 #include "selftest/builtins/miss.hpp"
-#include "selftest/builtins/source.hpp"
+#include "selftest/builtins/stoppages.hpp"
 
 namespace hat::builtins {
 namespace {
 
-using Batch = std::span<const Check>;
-
-constexpr std::size_t largest_batch_group = 64;
-
-/// Enough work-items for every sample. An even number of groups keeps every array aligned for a long16.
-std::size_t items_for(const Check& check) {
-  constexpr std::size_t step = 2 * largest_batch_group;
-  return (check.samples->count + step - 1) / step * step;
-}
-
-std::size_t bytes_of(const Operand& operand, std::size_t items) {
-  return items * operand.stored() * operand.type->size;
-}
-
 /// How many of the checks go into the next kernel.
-std::size_t batch_size(Batch checks, const Session& session) {
+std::size_t batch_size(std::span<const Check> checks, const Session& session) {
   // Compilers that unroll vectors take time by the lane, and must finish within a step's deadline.
   const int most_lanes = session.settings.level == Level::full && !session.traits.is_cpu ? 160 : 4096;
   const std::uint64_t most_bytes = std::min<std::uint64_t>(session.traits.max_allocation, 64 << 20);
-  // llvmpipe's compile time grows with the square of a kernel's size.
-  const std::size_t most_checks = contains(session.device.getInfo<CL_DEVICE_NAME>(), "llvmpipe") ? 12 : 400;
+  // llvmpipe's compile time grows with the square of a kernel's size, and a math function is long.
+  const bool quadratic = contains(session.device.getInfo<CL_DEVICE_NAME>(), "llvmpipe");
+  const std::size_t most_checks = quadratic ? 12 : 400;
+  const int most_math_lanes = quadratic ? 8 : most_lanes;
   std::size_t count = 0;
   std::size_t items = 0;
   std::size_t bytes_each = 0;
   int lanes = 0;
+  int math_lanes = 0;
   for (const Check& check : checks.first(std::min(checks.size(), most_checks))) {
     items = std::max(items, items_for(check));
     lanes += check.width();
+    math_lanes += check.is_math ? check.width() : 0;
     bytes_each += bytes_of(check.result, 1);
     for (const auto& argument : check.arguments) bytes_each += bytes_of(argument, 1);
-    if (count > 0 && (lanes > most_lanes || items * bytes_each > most_bytes)) break;
+    if (count > 0 && (lanes > most_lanes || math_lanes > most_math_lanes || items * bytes_each > most_bytes))
+      break;
     ++count;
   }
   return count;
@@ -55,121 +47,127 @@ std::size_t group_size(const Session& session, const cl::Kernel& kernel) {
   return std::bit_floor(std::clamp<std::size_t>(session.largest_group(kernel), 1, largest_batch_group));
 }
 
-void append_inputs(std::vector<std::byte>& buffer, const Check& check, std::size_t argument,
-                   std::size_t items) {
-  const Operand& operand = check.arguments[argument];
-  buffer.resize(buffer.size() + bytes_of(operand, items));
-  const auto array = std::span(buffer).last(bytes_of(operand, items));
-  for (std::size_t item = 0; item < items; ++item) {
-    for (int lane = 0; lane < operand.lanes; ++lane) {
-      store_bits(*operand.type, array, item * operand.stored() + lane, check.input(item, argument, lane));
-    }
-  }
-}
-
-Miss compare(const Check& check, std::span<const std::byte> array, std::size_t items) {
-  Miss miss{.check = &check, .total = items * check.result.lanes};
-  for (std::size_t item = 0; item < items; ++item) {
+/// Adds a launch's results to `miss`.
+void compare(const Check& check, std::span<const std::byte> array, const Slice& slice, Miss& miss) {
+  miss.total += slice.items * check.result.lanes;
+  miss.group_size = slice.group_size;
+  for (std::size_t i = 0; i < slice.items; ++i) {
+    const std::size_t item = slice.first_item + i;
     for (int lane = 0; lane < check.result.lanes; ++lane) {
-      const Bits actual = load_bits(*check.result.type, array, item * check.result.stored() + lane);
+      const Bits actual = load_bits(*check.result.type, array, i * check.result.stored() + lane);
       if (check.expected(item, lane).allowed.contains(actual)) continue;
       const Harm harm = harm_of(check, item, lane, actual);
       if (miss.wrong++ > 0 && harm <= miss.harm) continue;
       std::tie(miss.item, miss.lane, miss.actual, miss.harm) = std::tie(item, lane, actual, harm);
     }
   }
-  return miss;
 }
+
+struct Progress {
+  Search search;
+  Batch running;
+  std::vector<Miss> misses;
+  std::size_t compared = 0;
+};
+HAT_JSON_FIELDS(Progress, search, running, misses, compared)
 
 class CheckRun {
  public:
-  explicit CheckRun(Session& session) : session_(session) {}
-
-  void run(Batch batch) {
-    // A compiler that refuses everything is not worth a search for every culprit.
-    const std::size_t most_culprits = session_.settings.level == Level::full ? 16 : 3;
-    if (unbuilt_.size() >= most_culprits) {
-      untried_ += batch.size();
-      return;
-    }
-    try {
-      return run_kernel(batch);
-    } catch (const BuildFailure& failure) {
-      if (batch.size() == 1) return note_unbuilt(batch[0], failure);
-    } catch (const cl::Error& error) {
-      // A small device may find the kernel too large only when it is launched.
-      if (batch.size() == 1 || error.err() != CL_OUT_OF_RESOURCES) throw;
-    }
-    run(batch.first(batch.size() / 2));
-    run(batch.subspan(batch.size() / 2));
+  CheckRun(Session& session, const Checks& checks) : session_(session), checks_(checks) {
+    if (session.settings.resumption) resume(*session.settings.resumption);
   }
 
-  void conclude(std::size_t checks) {
-    TestResult& result = session_.result;
-    const auto own_feature = result.feature;
-    if (!misses_.empty()) report_misses(result, std::move(misses_));
-    if (!unbuilt_.empty()) {
-      result.status = Status::fail;
-      result.feature = own_feature;
-      result.message = fmt::format(
-          "clBuildProgram fails with {} for {}{}{}{}", result.error.value_or(""), fmt::join(unbuilt_, "; "),
-          untried_ > 0 ? fmt::format("; {} not tried", count_of(untried_, "other call")) : "",
-          result.message.empty() ? "" : "\n", result.message);
+  void run() {
+    std::vector<std::string> functions;
+    functions.reserve(checks_.size());
+    for (const Check& check : checks_) functions.push_back(check.function);
+    const auto size_at = [&](std::size_t first) {
+      return batch_size(std::span(checks_).subspan(first), session_);
+    };
+    for (;;) {
+      progress_.running = progress_.search.next_batch(functions, session_.settings.level, size_at);
+      if (progress_.running.empty()) return conclude();
+      leave_notes({{"progress", progress_}, {"launch", nullptr}});
+      attempt(progress_.running);
     }
-    if (!result.failed())
-      result.message = fmt::format("{}, {} results", count_of(checks, "overload"), compared_);
   }
 
  private:
-  void run_kernel(Batch batch) {
-    std::size_t items = 0;
-    for (const Check& check : batch) items = std::max(items, items_for(check));
-    std::vector<std::byte> inputs;
-    std::size_t output_size = 0;
-    std::vector<std::string> places;
-    for (const Check& check : batch) {
-      for (std::size_t i = 0; i < check.arguments.size(); ++i) {
-        places.push_back(fmt::format("in + {}", inputs.size()));
-        append_inputs(inputs, check, i, items);
-      }
-      places.push_back(fmt::format("out + {}", output_size));
-      output_size += bytes_of(check.result, items);
-    }
-    const std::string name = "check_" + replace_all(replace_all(session_.result.id, ".", "_"), "-", "_");
-    const cl::Program program = session_.build(
-        pragmas_of(batch) + piece("kernel", {{"$NAME", name}, {"$BODY", kernel_body(batch, places)}}));
-    const cl::Buffer in = session_.upload(inputs);
-    const cl::Buffer out = session_.output<std::byte>(output_size);
-    const cl::Kernel kernel = session_.kernel(program, name, in, out);
-    const std::size_t group = group_size(session_, kernel);
-    session_.run(kernel, items, group);
-    const auto outputs = session_.download<std::byte>(out, output_size);
+  void resume(const Resumption& resumption) {
+    progress_ = resumption.notes.at("progress").get<Progress>();
+    Stoppage stoppage{progress_.running, resumption.outcome};
+    if (const Json& launch = resumption.notes.at("launch"); !launch.is_null())
+      stoppage.launch = launch.get<Slice>();
+    progress_.search.stopped(std::move(stoppage));
+  }
 
-    announce("checking the result");
-    std::span rest(outputs);
-    for (const Check& check : batch) {
-      Miss miss = compare(check, rest, items);
-      rest = rest.subspan(bytes_of(check.result, items));
-      compared_ += miss.total;
-      miss.group_size = group;
-      if (miss.wrong > 0) misses_.push_back(miss);
+  void attempt(const Batch& batch) {
+    try {
+      run_kernel(batch);
+    } catch (const BuildFailure& failure) {
+      TestResult outcome;
+      run_guarded(outcome, [&] { throw failure; });
+      progress_.search.stopped({batch, outcome});
+    } catch (const cl::Error& error) {
+      // A small device may find the kernel too large only when it is launched.
+      if (batch.size() == 1 || error.err() != CL_OUT_OF_RESOURCES) throw;
+      progress_.search.halve(batch);
     }
   }
 
-  void note_unbuilt(const Check& check, const BuildFailure& failure) {
-    unbuilt_.push_back(label_of(check));
+  void run_kernel(const Batch& batch) {
+    std::size_t all_items = 0;
+    for (const std::size_t index : batch) all_items = std::max(all_items, items_for(checks_[index]));
+    // A single call gets its inputs few at a time, so that a hang can be pinned on few.
+    const std::size_t items = batch.size() == 1 ? fewest_items : all_items;
+    const BatchKernel code(checks_, batch, items);
+    const cl::Kernel kernel = session_.kernel(session_.build(code.source), BatchKernel::name);
+    std::vector<Miss> misses(batch.size());
+    for (Slice slice{0, items, group_size(session_, kernel)}; slice.first_item < all_items;
+         slice.first_item += items) {
+      leave_notes({{"launch", slice}});
+      const auto outputs = launch(code, kernel, slice);
+      announce("checking the result");
+      std::span rest(outputs);
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        compare(code.checks[i], rest, slice, misses[i]);
+        rest = rest.subspan(bytes_of(code.checks[i].result, items));
+      }
+    }
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      misses[i].index = batch[i];
+      progress_.compared += misses[i].total;
+      if (misses[i].wrong > 0) progress_.misses.push_back(misses[i]);
+    }
+  }
+
+  std::vector<std::byte> launch(const BatchKernel& code, cl::Kernel kernel, const Slice& slice) {
+    const cl::Buffer in = session_.upload(code.inputs(slice));
+    const cl::Buffer out = session_.output<std::byte>(code.output_size);
+    announce("clSetKernelArg");
+    kernel.setArg(0, in);
+    kernel.setArg(1, out);
+    session_.run(kernel, slice.items, slice.group_size);
+    return session_.download<std::byte>(out, code.output_size);
+  }
+
+  void conclude() {
     TestResult& result = session_.result;
-    if (result.build_log) return;
-    result.step = "clBuildProgram";
-    result.error = error_name(failure.code);
-    result.build_log = failure.log;
+    const auto own_feature = result.feature;
+    for (Miss& miss : progress_.misses) miss.check = &checks_[miss.index];
+    if (!progress_.misses.empty()) report_misses(result, std::move(progress_.misses));
+    if (!progress_.search.stoppages.empty()) {
+      report_stoppages(result, checks_, progress_.search);
+      result.feature = own_feature;
+    }
+    if (!result.failed())
+      result.message =
+          fmt::format("{}, {} results", count_of(checks_.size(), "overload"), progress_.compared);
   }
 
   Session& session_;
-  std::vector<Miss> misses_;
-  std::vector<std::string> unbuilt_;
-  std::size_t untried_ = 0;
-  std::size_t compared_ = 0;
+  const Checks& checks_;
+  Progress progress_;
 };
 
 }  // namespace
@@ -182,13 +180,7 @@ void run_checks(Session& session, Checks checks) {
   // Scalars first, so that a fault is told at its narrowest width.
   std::stable_sort(checks.begin(), checks.end(),
                    [](const Check& a, const Check& b) { return a.width() < b.width(); });
-  CheckRun run(session);
-  for (Batch rest(checks); !rest.empty();) {
-    const std::size_t size = batch_size(rest, session);
-    run.run(rest.first(size));
-    rest = rest.subspan(size);
-  }
-  run.conclude(checks.size());
+  CheckRun(session, checks).run();
 }
 
 }  // namespace hat::builtins

@@ -47,6 +47,7 @@ struct Check {
   Operand result;
   std::shared_ptr<const Samples> samples;
   bool is_operator = false;  ///< No program can do without it.
+  bool is_math = false;      ///< It may expand to a long routine for each lane.
 
   /// The sample that a lane of a work-item meets.
   [[nodiscard]] std::size_t sample_at(std::size_t item, int lane) const {

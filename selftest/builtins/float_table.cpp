@@ -79,6 +79,12 @@ Answer multiply_add(const Overload& on, Real x, Real y, Real z) {
   return either(ref::fused(on.type, x, y, z), ref::fused(on.type, round_to(on.type, x * y), 1, z));
 }
 
+/// Each step is rounded to nearest, which the embedded profile does not promise.
+Answer there_and_back(const Overload& on, Real x, Real y) {
+  if (on.embedded || !is_moderate(x) || !is_moderate(y)) return anything;
+  return ref::fused(on.type, round_to(on.type, ref::fused(on.type, x, 1, y)), 1, -y);
+}
+
 /// mix and smoothstep have a limit only for float in the full profile, but everywhere a formula to follow.
 Answer near_formula(const Overload& on, Real value, Real float_limit, Real magnitude) {
   if (on.type.size == 2) return within(value, std::fmax(magnitude, 1) / 64);
@@ -236,6 +242,16 @@ constexpr Builtin operators_of_floats[]{
     {"x / y",          "T=TT",   HAT_REAL(quotient(on, x, y)), divide_limit},
     {"1 / x",          "T=T",    HAT_REAL(quotient(on, 1, x)), divide_limit},
     {"-x",             "T=T",    HAT_REAL(-x)},
+    // What a compiler may take for an identity, although it holds for neither -0, infinity, NaN nor rounding.
+    {"x + 0",          "T=T",    HAT_REAL(ref::fused(on.type, x, 1, 0))},
+    {"0 - x",          "T=T",    HAT_REAL(ref::fused(on.type, x, -1, 0))},
+    {"x * 0",          "T=T",    HAT_REAL(x * 0)},
+    {"x - x",          "T=T",    HAT_REAL(ref::fused(on.type, x, 1, -x))},
+    {"x / 3",          "T=T",    HAT_REAL(quotient(on, x, 3)), divide_limit},
+    {"x + y - y",      "T=TT",   HAT_REAL(there_and_back(on, x, y)), {}, {}, "", 4 | 8},
+    {"x < y ? x : y",  "T=TT",   HAT_REAL(x < y ? x : y)},
+    {"x != x",         "b=T",    HAT_REAL(std::isnan(x))},
+    {"!(x < y)",       "b=TT",   HAT_REAL(!(x < y))},
     {"x == y",         "b=TT",   HAT_REAL(x == y)},
     {"x != y",         "b=TT",   HAT_REAL(x != y)},
     {"x < y",          "b=TT",   HAT_REAL(x < y)},

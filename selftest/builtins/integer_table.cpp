@@ -85,6 +85,10 @@ constexpr Builtin operators_of_integers[]{
     {"x * y",     "T=TT",   HAT_WIDE(arithmetic(on, product(x, y)))},
     {"x / y",     "T=TT",   HAT_WIDE(divides(on, x, y) ? Answer(x / y) : undefined)},
     {"x % y",     "T=TT",   HAT_WIDE(divides(on, x, y) ? Answer(x % y) : undefined)},
+    // Compilers turn these into multiplications and shifts.
+    {"x / (T)7",  "T=T",    HAT_WIDE(x / 7)},
+    {"x / (T)4",  "T=T",    HAT_WIDE(x / 4)},
+    {"x % (T)10", "T=T",    HAT_WIDE(x % 10)},
     {"-x",        "T=T",    HAT_WIDE(arithmetic(on, -x))},
     {"++x",       "T=T",    HAT_WIDE(x + 2 <= highest(on.type) ? Answer(x + 1) : undefined), {}, {}, "increment"},
     {"--x",       "T=T",    HAT_WIDE(x - 2 >= lowest(on.type) ? Answer(x - 2) : undefined),  {}, {}, "decrement"},

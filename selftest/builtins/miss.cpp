@@ -6,6 +6,7 @@
 #include "scanner/base/text.hpp"
 #include "selftest/builtins/answer.hpp"
 #include "selftest/builtins/everyday.hpp"
+#include "selftest/builtins/reproducer.hpp"
 
 namespace hat::builtins {
 namespace {

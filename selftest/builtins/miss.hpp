@@ -13,6 +13,7 @@ HAT_ENUM_NAMES(Harm, "denormal", "edge", "slight", "serious")
 /// The most telling wrong lane of one check.
 struct Miss {
   const Check* check = nullptr;
+  std::size_t index = 0;  ///< Of the check in its test, for a worker that takes over.
   std::size_t item = 0;
   int lane = 0;
   Bits actual = 0;
@@ -21,6 +22,7 @@ struct Miss {
   std::size_t total = 0;
   std::size_t group_size = 1;  ///< Of the launch.
 };
+HAT_JSON_FIELDS(Miss, index, item, lane, actual, harm, wrong, total, group_size)
 
 Harm harm_of(const Check& check, std::size_t item, int lane, Bits actual);
 
@@ -29,9 +31,6 @@ std::string label_of(const Check& check);
 
 /// One line: the call, the input, what came out, what was expected, and the error.
 std::string describe(const Miss& miss);
-
-/// A program-test file that fails where the miss recurs, and passes with any result that is allowed.
-Reproducer reproducer_of(const Miss& miss);
 
 /// Fails the test, with a line and a reproducer for each function and type, the worst first. Unless ordinary
 /// programs would compute wrongly, the functions become its feature.

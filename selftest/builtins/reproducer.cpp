@@ -1,6 +1,8 @@
 // Arguments and results travel as bit patterns, and the kernel judges its own result: piglit's runner cannot
 // tell the zeros apart, accepts anything for a NaN, and measures ULP from a rounded value.
-#include "selftest/builtins/miss.hpp"
+#include "selftest/builtins/reproducer.hpp"
+
+#include "selftest/builtins/batch_kernel.hpp"
 #include "selftest/builtins/source.hpp"
 #include "selftest/program_test/writer.hpp"
 
@@ -42,6 +44,12 @@ std::string file_stem(const Check& check) {
   return fmt::to_string(fmt::join(split(text, " (),."), "-"));
 }
 
+void add_unjudged_output(ReproducerSpec& spec, std::size_t index, std::size_t bytes) {
+  const auto buffer = fmt::format("{} buffer uchar[{}] repeat {:#x}", index, bytes, poison_of(uchar_type));
+  spec.arguments.push_back("arg_in: " + buffer);
+  spec.arguments.push_back("arg_out: " + buffer + " tolerance 255");
+}
+
 }  // namespace
 
 Reproducer reproducer_of(const Miss& miss) {
@@ -70,12 +78,7 @@ Reproducer reproducer_of(const Miss& miss) {
     parameters.push_back(piece("reproducer parameter", {{"$NAME", places.back()}}));
   }
   places.emplace_back("out");
-  // The raw result may hold anything.
-  const int result_bytes = check.result.stored() * static_cast<int>(check.result.type->size);
-  const std::string raw =
-      buffer(check.arguments.size(), {&uchar_type, result_bytes, true}, {poison_of(uchar_type)});
-  spec.arguments.push_back("arg_in: " + raw);
-  spec.arguments.push_back("arg_out: " + raw + " tolerance 255");
+  add_unjudged_output(spec, check.arguments.size(), bytes_of(check.result, items));
   spec.arguments.push_back("arg_out: " +
                            buffer(check.arguments.size() + 1, {check.result.type}, {allowed.ideal}));
   spec.source = pragmas_of({&check, 1}) +
@@ -86,6 +89,32 @@ Reproducer reproducer_of(const Miss& miss) {
                                      {"$ALLOWED", allowed_condition(allowed)},
                                      {"$IDEAL", bits_literal(allowed.ideal)},
                                      {"$BODY", kernel_body({&check, 1}, places)}});
+  return write_reproducer(spec);
+}
+
+std::optional<Reproducer> reproducer_of(const Checks& checks, const Stoppage& stoppage, std::string comment) {
+  constexpr std::size_t most_input_bytes = 48 << 10;
+  Slice slice = stoppage.launch.value_or(Slice{});
+  slice.items = fewest_items;
+  const BatchKernel kernel(checks, stoppage.batch, slice.items);
+  const auto inputs = kernel.inputs(slice);
+  if (stoppage.launch && inputs.size() > most_input_bytes) return std::nullopt;
+  std::vector<Bits> words(inputs.size() / uint_type.size);
+  for (std::size_t i = 0; i < words.size(); ++i) words[i] = load_bits(uint_type, inputs, i);
+  const std::string stem = file_stem(kernel.checks.front());
+  ReproducerSpec spec{
+      .name = stoppage.batch.size() == 1
+                  ? stem + "-stops"
+                  : fmt::format("{}-and-{}-more-stops", stem, stoppage.batch.size() - 1),
+      .comment = std::move(comment),
+      .source = kernel.source,
+      .kernel_name = BatchKernel::name,
+      .extensions = fmt::to_string(fmt::join(extensions_of(kernel.checks), " ")),
+      .global_size = {slice.items},
+      .local_size = {slice.group_size},
+      .arguments = {fmt::format("arg_in: 0 buffer uint[{}] {}", words.size(),
+                                stoppage.launch ? fmt::format("{:#x}", fmt::join(words, " ")) : "repeat 0")}};
+  add_unjudged_output(spec, 1, kernel.output_size);
   return write_reproducer(spec);
 }
 

@@ -69,7 +69,9 @@ Operation operation_of(const Builtin& row, const ScalarType& type, bool vector, 
 std::string statement_of(const Builtin& row, std::string_view form, const Check& check) {
   const std::string arguments = argument_list(check.arguments.size());
   if (form.empty()) {
-    return assign_result(check.is_operator ? check.call : fmt::format("{}({})", row.name, arguments));
+    return assign_result(check.is_operator
+                             ? replace_all(check.call, "(T)", "(" + check.arguments[0].name() + ")")
+                             : fmt::format("{}({})", row.name, arguments));
   }
   return piece(form, {{"$F", check.call},
                       {"$ARGUMENTS", arguments},
@@ -86,13 +88,14 @@ void add_overloads(Checks& checks, const Builtin& row, const Operation& operatio
               .result = {operation.result, lanes},
               .samples = samples,
               .is_operator = row.name.find_first_of(" +-~!") != std::string_view::npos};
+  check.is_math = !check.is_operator && row.reference.on_reals != nullptr && row.signature[0] != 'b';
   if (!check.is_operator)
     check.variant = split(row.statement, ",").empty() ? "" : split(row.statement, ",")[0];
   for (const ScalarType* type : operation.arguments) check.arguments.push_back({type, lanes});
   check.statement = statement_of(row, row.statement, check);
   checks.push_back(check);
 
-  if (target.full && row.statement == "second result") {
+  if ((target.full || lanes == 1) && row.statement == "second result") {
     check.variant = "second result, in global memory";
     check.statement = statement_of(row, check.variant, check);
     checks.push_back(check);

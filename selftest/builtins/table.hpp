@@ -44,7 +44,7 @@ struct Limit {
 };
 
 struct Builtin {
-  /// A function, or an operator as an expression in x, y and z.
+  /// A function, or an operator as an expression in x, y and z, where (T) casts to the type of x.
   std::string_view name;
   /// The result, "=" and the arguments; after a "/", those that may also be one scalar beside vectors.
   /// T is the type under test, u and s are the unsigned and signed integers of its size, w the integer of

@@ -33,7 +33,9 @@ std::vector<Bits> float_edges(const ScalarType& type) {
       // Where results, or the steps of a careless formula, overflow and underflow.
       std::log(max) - 0.1L, std::log(max) + 0.5L, std::log(min), std::log(tiny) + 1, std::log2(max) - 0.5L,
       std::log2(max), std::log2(tiny), std::log10(max) - 0.1L, std::sqrt(max) * 2, std::sqrt(min) / 3, max / 2,
-      eps, eps * eps, min / 2, min * 1.5L};
+      eps, eps * eps, min / 2, min * 1.5L,
+      // Where stock drivers get tgamma and erfc wrong, which random inputs would find only with some seeds.
+      37 - 32 * eps, 7.9843593L};
   // clang-format on
   std::vector<Bits> values;
   for (const Real edge : edges) add_new(values, float_bits(type, edge));
@@ -66,7 +68,7 @@ Real random_fraction(std::mt19937_64& random) {
   return static_cast<Real>(random() >> 11) * 0x1p-53L;
 }
 
-enum class Spread { usual, moderate, any, near_tie, count };
+enum class Spread { usual, moderate, any, near_tie, near_one, count };
 
 Bits random_integer(const ScalarType& type, Spread spread, std::mt19937_64& random) {
   if (spread == Spread::any) return random() & type.mask();
@@ -88,6 +90,11 @@ Bits random_float(const ScalarType& type, Spread spread, Interval usual, std::mt
   const Bits sign = random() % 2 == 0 ? 0 : type.sign_bit();
   if (spread == Spread::moderate) {
     return sign | float_bits(type, std::ldexp(1 + fraction, static_cast<int>(random() % 28) - 14));
+  }
+  if (spread == Spread::near_one) {
+    // Where logarithms and inverse functions cancel, and so have methods of their own.
+    const Real gap = std::ldexp(fraction - 0.5L, -static_cast<int>(random() % (type.precision * 3 / 4)));
+    return (usual.low < 0 ? sign : 0) | float_bits(type, 1 + gap);
   }
   const Bits tie = float_bits(type, std::floor(1 + fraction * 80) / 2);
   return sign | (random() % 2 == 0 ? tie : tie + random() % 5 - 2);

@@ -19,6 +19,7 @@ Reproducer write_reproducer(const ReproducerSpec& spec) {
   std::string text;
   for (const auto line : split(spec.comment, "\n")) text += fmt::format("// {}\n", printable_line(line));
   text += fmt::format("/*!\n[config]\nname: {}\n", name);
+  text += "# So that no -cl-std is added.\nclc_version_max: 10\n";
   if (!spec.extensions.empty()) text += fmt::format("require_device_extensions: {}\n", spec.extensions);
   if (!spec.build_options.empty()) text += fmt::format("build_options: {}\n", spec.build_options);
   text +=
