@@ -46,12 +46,21 @@ void test_hat_prefix_scan(Session& session) {
   const auto data = run.array(expected);
   const auto totals = run.array(poisoned<cl_int>(group));
   const auto grand_total = run.array(poisoned<cl_int>(1));
+  std::vector<cl_int> sums(group);
+  auto within = expected;
+  for (std::size_t i = 0; i < within.size(); ++i) within[i] = sums[i / group] += within[i];
   run.dispatch("scanGroups", expected.size(), {rw(data), wo(totals)}, group);
+  run.verify("the running sums within groups", data, within);
+  run.verify("the groups' totals", totals, sums);
+
   run.dispatch("scanGroups", group, {rw(totals), wo(grand_total)}, group);
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  run.verify("the running sums of the totals", totals, sums);
+  run.verify("the total", grand_total, std::vector{sums.back()});
+
   run.dispatch("addEarlierGroups", expected.size(), {rw(data), ro(totals)}, group);
   std::partial_sum(expected.begin(), expected.end(), expected.begin());
-  verify_equal("the running sums", data.values, expected);
-  verify_equal("the total", grand_total.values, std::vector{expected.back()});
+  run.verify("the running sums", data, expected);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "scanner/base/embedded.hpp"
 #include "scanner/base/text.hpp"
+#include "selftest/hat/halves.hpp"
 
 namespace hat {
 namespace {
@@ -146,6 +147,7 @@ void HatRun::record(const std::string& name, const cl::NDRange& global,
   LaunchRecord launch{{.name = session_.result.id,
                        .source = source_,
                        .kernel_name = name,
+                       .extensions = contains(source_, "cl_khr_fp16") ? "cl_khr_fp16" : "",
                        .global_size = {global.get(), global.get() + global.dimensions()},
                        .local_size = {local.get(), local.get() + local.dimensions()}}};
   for (const auto& argument : arguments) {
@@ -193,6 +195,25 @@ void HatRun::verify(std::string_view what, const HatArray<float>& array,
   }
   judge([&] { verify_equal(what, array.values, accepted); }, *array.buffer, std::as_bytes(std::span(nearest)),
         widest);
+}
+
+void HatRun::verify_halves(std::string_view what, const HatArray<cl_half>& array,
+                           const std::vector<float>& expected) {
+  const auto bits = narrow_to_halves(expected);
+  judge([&] { verify_equal(what, widen_halves(array.values), expected); }, *array.buffer,
+        std::as_bytes(std::span(bits)), std::nullopt);
+}
+
+void HatRun::verify_with_small_case(const std::function<void()>& check,
+                                    const std::function<void()>& small_case) {
+  try {
+    check();
+  } catch (const TestFailure&) {
+    inputs_verified_ = true;
+    TestResult ignored;
+    run_guarded(ignored, small_case);
+    throw;
+  }
 }
 
 void HatRun::fetch(HatBuffer& buffer) {

@@ -2,6 +2,8 @@
 // 8 bytes and no more, and non-blocking copies by each argument's access mode.
 #pragma once
 
+#include <CL/cl_half.h>
+
 #include <cstring>
 #include <list>
 #include <variant>
@@ -95,6 +97,14 @@ class HatRun {
   }
   /// The same, with each element within its own bound.
   void verify(std::string_view what, const HatArray<float>& array, const std::vector<Bounded>& expected);
+
+  /// The same for halves, which are told as numbers.
+  void verify_halves(std::string_view what, const HatArray<cl_half>& array,
+                     const std::vector<float>& expected);
+
+  /// For a `check` that is too large for a reproducer, or has more than one right answer. If it fails, then
+  /// `small_case` runs too, for the sake of the reproducer that its verify() may give.
+  void verify_with_small_case(const std::function<void()>& check, const std::function<void()>& small_case);
 
   /// Copies a buffer out, after launches that did not go through dispatch().
   void fetch(HatBuffer& buffer);

@@ -27,15 +27,13 @@ MandelSteps mandel_steps(double x, double y, std::size_t most) {
   return {most};
 }
 
-void test_hat_mandel(Session& session) {
-  constexpr std::size_t most_steps = 64;
-  HatRun run(session, {"mandel.cl"});
-  const std::size_t side = paced_count(session, Seconds(0.01), 20000, 32, by_level(session, 128, 1024));
+void draw_mandel(Session& session, HatRun& run, std::size_t side, std::size_t most_steps) {
   const float pitch = 3.0F / static_cast<float>(side);
   const auto colours = session.random_values<cl_int>(most_steps + 1, 0, 0xffffff);
   const auto picture = run.buffer({side, side}, poisoned<cl_int>(side * side));
   run.dispatch("mandel", side * side, {wo(picture), ro(run.array(colours)), pitch});
   std::vector<cl_int> expected;
+  bool certain = true;
   for (std::size_t y = 0; y < side; ++y) {
     for (std::size_t x = 0; x < side; ++x) {
       const auto steps = mandel_steps(static_cast<double>(x) * pitch - 2.25,
@@ -44,9 +42,19 @@ void test_hat_mandel(Session& session) {
       const cl_int actual = picture.values[expected.size()];
       expected.push_back(std::count(possible.begin(), possible.end(), actual) > 0 ? actual
                                                                                   : possible.front());
+      certain = certain && steps.certain;
     }
   }
+  if (certain) return run.verify("the picture", picture, expected);
   verify_equal("the picture", picture.values, expected);
+}
+
+void test_hat_mandel(Session& session) {
+  HatRun run(session, {"mandel.cl"});
+  const std::size_t side = paced_count(session, Seconds(0.01), 20000, 32, by_level(session, 128, 1024));
+  // In the small picture, rounding decides no pixel.
+  run.verify_with_small_case([&] { draw_mandel(session, run, side, 64); },
+                             [&] { draw_mandel(session, run, 31, 8); });
 }
 
 void test_hat_life(Session& session) {
@@ -82,30 +90,42 @@ void test_hat_integral_image(Session& session) {
   HatRun run(session, {"integral_image.cl"});
   const auto pixels = session.random_values<cl_int>(side * side, 0, 255);
   const auto image = run.buffer({side, side}, pixels);
-  run.dispatch("integrate", side, {rw(image), side, 1});
-  run.dispatch("integrate", side, {rw(image), 1, side});
   auto integral = pixels;
+  run.dispatch("integrate", side, {rw(image), side, 1});
   for (int i = 0; i < side * side; ++i) integral[i] += i % side > 0 ? integral[i - 1] : 0;
+  run.verify("the sums along rows", image, integral);
+  run.dispatch("integrate", side, {rw(image), 1, side});
   for (int i = side; i < side * side; ++i) integral[i] += integral[i - side];
-  verify_equal("the integral image", image.values, integral);
+  run.verify("the integral image", image, integral);
 
-  std::vector<cl_int> bright;
+  std::multimap<int, cl_int> corners_by_sum;
   for (int place = 0; place < places * places; ++place) {
     const int corner = place / places * side + place % places;
     int sum = 0;
     for (int i = 0; i < window * window; ++i)
       sum += pixels[corner + (i / window + 1) * side + i % window + 1];
-    if (sum > threshold) bright.push_back(corner);
+    corners_by_sum.emplace(sum, corner);
   }
-  // The count, then the list.
-  const auto hits = run.buffer({places * places}, poisoned<cl_int>(places * places + 1));
-  hits.values[0] = 0;
-  run.dispatch("findBright", {places, places}, {ro(image), rw(hits), window, threshold});
-  verify_equal("the count of atomic_inc", hits.values.first(1),
-               std::vector{static_cast<cl_int>(bright.size())});
-  const auto listed = hits.values.subspan(1, bright.size());
-  std::sort(listed.begin(), listed.end());
-  verify_equal("the bright windows, sorted", listed, bright);
+  const auto find_above = [&](cl_int least) {
+    std::vector<cl_int> bright;
+    for (auto each = corners_by_sum.upper_bound(least); each != corners_by_sum.end(); ++each)
+      bright.push_back(each->second);
+    std::sort(bright.begin(), bright.end());
+    // The count, then the list.
+    auto expected = poisoned<cl_int>(places * places + 1);
+    expected[0] = 0;
+    const auto hits = run.buffer({places * places}, expected);
+    run.dispatch("findBright", {places, places}, {ro(image), rw(hits), window, least});
+    expected[0] = static_cast<cl_int>(bright.size());
+    std::copy(bright.begin(), bright.end(), expected.begin() + 1);
+    const char* what = "the count of atomic_inc and the bright windows, sorted";
+    if (bright.size() == 1) return run.verify(what, hits, expected);
+    std::ranges::sort(hits.values.subspan(1, bright.size()));
+    verify_equal(what, hits.values, expected);
+  };
+  // A list of one has only one order.
+  run.verify_with_small_case([&] { find_above(threshold); },
+                             [&] { find_above(corners_by_sum.rbegin()->first - 1); });
 }
 
 }  // namespace

@@ -36,14 +36,24 @@ constexpr auto rungs = std::to_array<Rung>({
     {"half", "register tiles in F16", "matmul_register_tiles.cl", RungShape::blocks, 4, true},
 });
 
+std::size_t least_size(const Rung& rung) {
+  return rung.shape == RungShape::blocks ? 64 : 32;
+}
+
 /// The largest size that takes a moment at `pace` multiply-adds a second.
 std::size_t matrix_size(const Session& session, const Rung& rung, double pace) {
   const double affordable = pace * by_level(session, 0.01, 1.0);
-  const std::size_t least = rung.shape == RungShape::blocks ? 64 : 32;
   // A work-item a row leaves nearly all of a GPU idle.
   std::size_t size = rung.shape == RungShape::rows ? by_level(session, 256, 1024) : 1024;
-  while (size > least && std::pow(size, 3) > affordable) size /= 2;
+  while (size > least_size(rung) && std::pow(size, 3) > affordable) size /= 2;
   return size;
+}
+
+std::vector<float> product_row(std::span<const float> a, std::span<const float> b, std::size_t size,
+                               std::size_t row) {
+  std::vector<float> sums(size);
+  for (std::size_t i = 0; i < b.size(); ++i) sums[i % size] += a[row * size + i / size] * b[i];
+  return sums;
 }
 
 /// Checks every element in quadratic time, by Freivalds's method in exact integers: a row of c, weighted at
@@ -71,58 +81,85 @@ void verify_matrix_product(Session& session, std::span<const float> a, std::span
         weighted(actual, weights) == weighted(a.subspan(row * size), rows_of_b)) {
       continue;
     }
-    std::vector<float> expected(size);
-    for (std::size_t i = 0; i < b.size(); ++i) expected[i % size] += a[row * size + i / size] * b[i];
-    verify_equal(fmt::format("row {} of the {} x {} product", row, size, size), actual, expected);
+    verify_equal(fmt::format("row {} of the {} x {} product", row, size, size), actual,
+                 product_row(a, b, size, row));
   }
 }
 
-/// Multiplies once as HAT does, then times the kernel alone; verifies after each.
-Timing climb_rung(Session& session, HatRun& run, const Rung& rung, std::size_t size,
-                  const std::vector<HatArgument>& arguments, const std::function<void()>& verify) {
-  const std::size_t side = rung.shape == RungShape::blocks ? size / 4 : size;
-  const cl::NDRange global = rung.shape == RungShape::rows ? cl::NDRange(side) : cl::NDRange(side, side);
-  const cl::NDRange local = rung.shape >= RungShape::tiles ? cl::NDRange(16, 16) : cl::NullRange;
-  run.dispatch("matmul", global, arguments, local);
-  verify();
+/// One multiplication on a rung. Its factors are whole numbers, small enough for every partial sum to be
+/// exact: below 2^24 in float and 2^11 in half.
+class Multiplication {
+ public:
+  Multiplication(Session& session, HatRun& run, const Rung& rung, std::size_t size)
+      : session_(session),
+        run_(run),
+        size_(size),
+        a_(exact_floats(session, size * size, rung.half ? 2 : 4095, 1)),
+        b_(exact_floats(session, size * size, rung.half ? 1 : 4, 1)),
+        local_(rung.shape >= RungShape::tiles ? cl::NDRange(16, 16) : cl::NullRange) {
+    const std::size_t side = rung.shape == RungShape::blocks ? size / 4 : size;
+    global_ = rung.shape == RungShape::rows ? cl::NDRange(side) : cl::NDRange(side, side);
+    const auto factor = [&](const std::vector<float>& values) {
+      return rung.half ? ro(run.array(narrow_to_halves(values))) : ro(run.padded(values));
+    };
+    if (rung.half) {
+      halves_ = run.array(poisoned<cl_half>(size * size));
+    } else {
+      floats_ = run.padded(poisoned<float>(size * size));
+    }
+    run.dispatch("matmul", global_,
+                 {factor(a_), factor(b_), rung.half ? wo(halves_) : wo(floats_), static_cast<cl_int>(size)},
+                 local_);
+  }
 
-  // Otherwise timed runs that did nothing would pass on the first result.
-  HatBuffer& product = *std::get<HatBufferUse>(arguments[2]).buffer;
-  const std::size_t header = product.header.size() * sizeof(cl_int);
-  session.write(product.memory, poisoned<std::byte>(product.bytes.size() - header), header);
-  const Timing timing =
-      measure_kernel(session, run.kernel("matmul"), global, local, {.budget = Seconds(0.02)});
-  run.fetch(product);
-  verify();
-  return timing;
-}
+  void verify_quickly() const {
+    if (halves_.buffer != nullptr)
+      return verify_matrix_product(session_, a_, b_, widen_halves(halves_.values), size_);
+    verify_matrix_product(session_, a_, b_, floats_.values, size_);
+  }
 
-// Whole numbers, small enough for every partial sum to be exact: below 2^24 in float and 2^11 in half.
+  void verify_with_reproducer() const {
+    std::vector<float> expected;
+    for (std::size_t row = 0; row < size_; ++row)
+      std::ranges::copy(product_row(a_, b_, size_, row), std::back_inserter(expected));
+    if (halves_.buffer != nullptr) return run_.verify_halves("the product", halves_, expected);
+    run_.verify("the product", floats_, expected);
+  }
 
-Timing multiply_floats(Session& session, HatRun& run, const Rung& rung, std::size_t size) {
-  const auto a = exact_floats(session, size * size, 4095, 1);
-  const auto b = exact_floats(session, size * size, 4, 1);
-  const auto c = run.padded(poisoned<float>(size * size));
-  return climb_rung(session, run, rung, size,
-                    {ro(run.padded(a)), ro(run.padded(b)), wo(c), static_cast<cl_int>(size)},
-                    [&] { verify_matrix_product(session, a, b, c.values, size); });
-}
+  /// Times the kernel alone, and verifies again.
+  Timing time() {
+    // Otherwise timed runs that did nothing would pass on the first result.
+    HatBuffer& product = *(halves_.buffer != nullptr ? halves_.buffer : floats_.buffer);
+    const std::size_t header = product.header.size() * sizeof(cl_int);
+    session_.write(product.memory, poisoned<std::byte>(product.bytes.size() - header), header);
+    const Timing timing =
+        measure_kernel(session_, run_.kernel("matmul"), global_, local_, {.budget = Seconds(0.02)});
+    run_.fetch(product);
+    verify_quickly();
+    return timing;
+  }
 
-Timing multiply_halves(Session& session, HatRun& run, const Rung& rung, std::size_t size) {
-  const auto a = exact_floats(session, size * size, 2, 1);
-  const auto b = exact_floats(session, size * size, 1, 1);
-  const auto c = run.array(poisoned<cl_half>(size * size));
-  return climb_rung(session, run, rung, size,
-                    {ro(run.array(narrow_to_halves(a))), ro(run.array(narrow_to_halves(b))), wo(c),
-                     static_cast<cl_int>(size)},
-                    [&] { verify_matrix_product(session, a, b, widen_halves(c.values), size); });
-}
+ private:
+  Session& session_;
+  HatRun& run_;
+  std::size_t size_;
+  std::vector<float> a_;
+  std::vector<float> b_;
+  cl::NDRange global_;
+  cl::NDRange local_;
+  HatArray<float> floats_{};  ///< The product is in one of these.
+  HatArray<cl_half> halves_{};
+};
 
 void test_rung(Session& session, const Rung& rung) {
   require(!rung.half || session.traits.fp16, "cl_khr_fp16");
   HatRun run = rung.half ? HatRun(session, {"half_prelude.cl", rung.file}) : HatRun(session, {rung.file});
   for (std::size_t size = matrix_size(session, rung, device_pace(session) / rung.effort);;) {
-    const Timing timing = (rung.half ? multiply_halves : multiply_floats)(session, run, rung, size);
+    Multiplication multiplication(session, run, rung, size);
+    run.verify_with_small_case(
+        [&] { multiplication.verify_quickly(); },
+        [&] { Multiplication(session, run, rung, least_size(rung)).verify_with_reproducer(); });
+    const Timing timing = multiplication.time();
     // A GPU's pace, gauged beside other tests, can be far too low. A CPU would compile again for a new size.
     const std::size_t fitting = matrix_size(session, rung, std::pow(size, 3) / timing.median.count());
     if (session.traits.is_cpu || fitting <= size) {

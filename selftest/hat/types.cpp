@@ -78,9 +78,9 @@ void test_hat_half(Session& session) {
   std::vector<float> expected(hat_type_count);
   for (std::size_t i = 0; i < expected.size(); ++i)
     expected[i] = left[i] * right[i] + std::abs(left[i] - right[i]);
-  verify_equal("the halves", widen_halves(results.values), expected);
+  run.verify_halves("the halves", results, expected);
   for (float& value : expected) value += offset;
-  verify_equal("the halves as floats", widened.values, expected);
+  run.verify("the halves as floats", widened, expected);
 }
 
 /// To eight significant bits, by another road than the kernel's.
