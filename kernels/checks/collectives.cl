@@ -35,7 +35,7 @@ __kernel void combine(__global const int* input, __global int* output, __global 
   output[10 * n] = TOGETHER(scan_inclusive_max)(x);
   output[11 * n] = TOGETHER(scan_exclusive_min)(x);
   output[12 * n] = (int)TOGETHER(reduce_add)((float)x);
-  output[13 * n] = TOGETHER(broadcast)(x, MEMBERS - 1);
+  output[13 * n] = TOGETHER(broadcast)(x, MEMBERS / 2);
   output[14 * n] = TOGETHER(any)(x % 37 == 0) != 0;
   output[15 * n] = TOGETHER(all)(x % 37 != 0) != 0;
 
@@ -43,4 +43,20 @@ __kernel void combine(__global const int* input, __global int* output, __global 
   scratch[get_global_id(0)] = x;
   TOGETHER(barrier)(CLK_GLOBAL_MEM_FENCE);
   output[16 * n] = scratch[(uint)last % n];
+
+  output[17 * n] = TOGETHER(scan_inclusive_min)(x);
+  output[18 * n] = TOGETHER(scan_exclusive_max)(x);
+  // From either side of 2^31, where a signed comparison would go wrong.
+  output[19 * n] = as_int(0x80000000u - TOGETHER(reduce_max)(0x80000000u - as_uint(x)));
+#if HAT_INT64
+  output[20 * n] = TOGETHER(reduce_add)(x * 0x100000000L) / 0x100000000L;
+#endif
+#if HAT_SHUFFLE
+  output[21 * n] = sub_group_shuffle(x, MEMBERS - 1 - MEMBER);
+#endif
+#if HAT_BALLOT
+  const uint4 votes = sub_group_ballot(x > 0);
+  const uint next = (MEMBER + 1) % MEMBERS;
+  output[22 * n] = shuffle(votes, (uint2)(next / 32)).x >> next % 32 & 1;
+#endif
 }

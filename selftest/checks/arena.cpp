@@ -63,7 +63,11 @@ std::pair<cl::Buffer, std::size_t> Arena::reach(cl::Buffer buffer, Extent extent
   const cl_buffer_region region{extent.offset - inside, inside + extent.size};
   const std::string step = current_step();
   announce("clCreateSubBuffer");
-  const cl::Buffer part = buffer.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+  // The parent's access, the same spelt out, or only what the command needs.
+  const std::array<cl_mem_flags, 3> flags{
+      0, CL_MEM_READ_WRITE,
+      static_cast<cl_mem_flags>(buffer() == source() ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY)};
+  const cl::Buffer part = buffer.createSubBuffer(flags[turn % 3], CL_BUFFER_CREATE_TYPE_REGION, &region);
   announce(step);
   return {part, inside};
 }

@@ -69,5 +69,6 @@ using Transfer = void (*)(Arena&, Extent);
 void read_rectangle(Arena& arena, Extent extent);
 void write_rectangle(Arena& arena, Extent extent);
 void copy_rectangle(Arena& arena, Extent extent);
+void copy_rectangle_within(Arena& arena, Extent extent);
 
 }  // namespace hat::checks

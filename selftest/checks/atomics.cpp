@@ -248,8 +248,7 @@ void atomics(Session& session) {
       traits.c_version >= 110 && (!traits.embedded_profile || traits.c_version >= 120 || extensions);
   require(core || extensions, "atomic functions");
   if (core) test_family(session, {32, Spelling::core});
-  if (extensions && (!core || session.settings.level == Level::full))
-    test_family(session, {32, Spelling::extension});
+  if (extensions) test_family(session, {32, Spelling::extension});
 }
 
 void wide_atomics(Session& session) {

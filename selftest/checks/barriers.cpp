@@ -1,4 +1,5 @@
 // execution.barriers and execution.local-memory
+#include <cstring>
 #include <numeric>
 
 #include "scanner/base/embedded.hpp"
@@ -92,14 +93,17 @@ void local_memory(Session& session) {
   const auto input = session.upload(values);
   const auto stored = session.output<cl_uint>(values.size());
   const auto copied = session.output<cl_uint>(values.size());
+  constexpr std::size_t assorted_words = 64;
+  const auto assorted = session.output<cl_uint>(groups * assorted_words);
   const auto array = cl::Local(words * sizeof(cl_uint));
   const std::size_t group = usual_group(session, bare);
-  session.run(session.kernel(program, "pass_through", input, stored, copied, array, array,
+  session.run(session.kernel(program, "pass_through", input, stored, copied, assorted, array, array,
                              static_cast<cl_uint>(words)),
               groups * group, group);
 
   Words reversed = values;
   Words gathered(values.size());
+  Words pieces(groups * assorted_words, 0x01010101U * poison_byte);
   const std::size_t stride = session.traits.version >= 110 ? 2 : 1;
   for (std::size_t first = 0; first < values.size(); first += 2 * words) {
     std::reverse(&reversed[first], &reversed[first] + 2 * words);
@@ -107,12 +111,18 @@ void local_memory(Session& session) {
       gathered[first + i] = values[first + words + i];
       gathered[first + words + i] = values[first + stride * i];
     }
+    cl_uint* piece = &pieces[first / (2 * words) * assorted_words];
+    std::copy_n(&gathered[first], 16, piece);
+    std::memcpy(piece + 16, &gathered[first], 61);
+    for (std::size_t i = 0; i < 16; ++i) piece[32 + stride * i] = gathered[first + i];
   }
   const std::string amount = format_bytes(2 * words * sizeof(cl_uint));
   verify_equal("words passed through " + amount + " of local memory",
                session.download<cl_uint>(stored, values.size()), reversed);
   verify_equal("async_work_group_copy and its strided form", session.download<cl_uint>(copied, values.size()),
                gathered);
+  verify_equal("asynchronous copies of vectors, of bytes, and with a stride, to global memory",
+               session.download<cl_uint>(assorted, pieces.size()), pieces);
   session.result.message = amount + " for each group";
 }
 

@@ -6,6 +6,7 @@
 namespace hat::checks {
 
 void type_layout(Session& session);
+void kernel_arguments(Session& session);
 void double_support(Session& session);
 void half_support(Session& session);
 void clock_and_stamps(Session& session);
@@ -32,6 +33,7 @@ void shared_virtual_memory(Session& session);
 
 void work_item_ranges(Session& session);
 void large_ranges(Session& session);
+void long_loop(Session& session);
 void barriers(Session& session);
 void local_memory(Session& session);
 void sub_groups(Session& session);
@@ -43,8 +45,11 @@ void c11_atomics(Session& session);
 
 void image_transfers(Session& session);
 void image_formats(Session& session);
+void image_shapes(Session& session);
+void image_buffer_width(Session& session);
 void image_samplers(Session& session);
 
+void program_sources(Session& session);
 void program_cache(Session& session);
 void separate_linking(Session& session);
 void spirv_program(Session& session);

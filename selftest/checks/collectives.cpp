@@ -22,7 +22,7 @@ int least_of(Team team) {
 }
 
 int most_of(Team team) {
-  return *std::max_element(team.begin(), team.end());
+  return team.empty() ? CL_INT_MIN : *std::max_element(team.begin(), team.end());
 }
 
 int has_multiple(Team team) {
@@ -32,11 +32,12 @@ int has_multiple(Team team) {
 struct Collective {
   const char* name;
   int (*result)(Team team, std::size_t member);
+  std::string_view macro;  ///< That the kernel needs for it.
 };
 
 /// The rows of collectives.cl.
 enum CollectiveRow { team_row, member_row, most_members_row, teams_row, first_result_row };
-constexpr std::array<Collective, 13> collective_results{{
+constexpr std::array<Collective, 19> collective_results{{
     {"size", [](Team team, std::size_t) { return static_cast<int>(team.size()); }},
     {"reduce_add", [](Team team, std::size_t) { return sum_of(team); }},
     {"reduce_min", [](Team team, std::size_t) { return least_of(team); }},
@@ -46,13 +47,21 @@ constexpr std::array<Collective, 13> collective_results{{
     {"scan_inclusive_max", [](Team team, std::size_t member) { return most_of(team.first(member + 1)); }},
     {"scan_exclusive_min", [](Team team, std::size_t member) { return least_of(team.first(member)); }},
     {"reduce_add of floats", [](Team team, std::size_t) { return sum_of(team); }},
-    {"broadcast", [](Team team, std::size_t) { return team.back(); }},
+    {"broadcast", [](Team team, std::size_t) { return team[team.size() / 2]; }},
     {"any", [](Team team, std::size_t) { return has_multiple(team); }},
     {"all", [](Team team, std::size_t) { return 1 - has_multiple(team); }},
     {"barrier", [](Team team, std::size_t) { return team.back(); }},
+    {"scan_inclusive_min", [](Team team, std::size_t member) { return least_of(team.first(member + 1)); }},
+    {"scan_exclusive_max", [](Team team, std::size_t member) { return most_of(team.first(member)); }},
+    {"reduce_max of uints", [](Team team, std::size_t) { return least_of(team); }},
+    {"reduce_add of longs", [](Team team, std::size_t) { return sum_of(team); }, "HAT_INT64"},
+    {"shuffle", [](Team team, std::size_t member) { return team[team.size() - 1 - member]; }, "HAT_SHUFFLE"},
+    {"ballot", [](Team team, std::size_t member) { return team[(member + 1) % team.size()] > 0 ? 1 : 0; },
+     "HAT_BALLOT"},
 }};
 
-void combine_in_groups(Session& session, const cl::Program& program, const char* prefix, std::size_t group) {
+void combine_in_groups(Session& session, const cl::Program& program, const char* prefix,
+                       const std::string& options, std::size_t group) {
   const std::size_t items = 16 * group;
   const std::size_t rows = first_result_row + collective_results.size();
   // Small enough that a sum of floats is exact in any order.
@@ -89,18 +98,20 @@ void combine_in_groups(Session& session, const cl::Program& program, const char*
       expected[k].push_back(collective_results[k].result(team, member));
   }
   for (std::size_t k = 0; k < expected.size(); ++k) {
+    if (!contains(options, collective_results[k].macro)) continue;
     verify_equal(fmt::format("{}_{}, in work-groups of {}", prefix, collective_results[k].name, group),
                  row(first_result_row + k), expected[k]);
   }
 }
 
-void test_collectives(Session& session, const char* prefix, const std::string& option) {
-  const auto program =
-      session.build(kernel_source("checks/collectives.cl"), newer_language(session) + option);
+void test_collectives(Session& session, const char* prefix, std::string options) {
+  options = newer_language(session) + options + (session.traits.int64 ? " -DHAT_INT64" : "");
+  const auto program = session.build(kernel_source("checks/collectives.cl"), options);
   const std::size_t group = usual_group(session, session.kernel(program, "combine"), 128);
-  combine_in_groups(session, program, prefix, group);
+  combine_in_groups(session, program, prefix, options, group);
   // The last sub-group is then a partial one.
-  if (group > 50 && session.settings.level == Level::full) combine_in_groups(session, program, prefix, 50);
+  if (group > 50 && session.settings.level == Level::full)
+    combine_in_groups(session, program, prefix, options, 50);
 }
 
 }  // namespace
@@ -111,7 +122,9 @@ void sub_groups(Session& session) {
               (traits.version >= 300 &&
                device_info_or_zero<cl_uint>(session.device, CL_DEVICE_MAX_NUM_SUB_GROUPS) > 0),
           "sub-groups");
-  test_collectives(session, "sub_group", "");
+  test_collectives(session, "sub_group",
+                   std::string(traits.has_extension("cl_khr_subgroup_shuffle") ? " -DHAT_SHUFFLE" : "") +
+                       (traits.has_extension("cl_khr_subgroup_ballot") ? " -DHAT_BALLOT" : ""));
 }
 
 void work_group_collectives(Session& session) {

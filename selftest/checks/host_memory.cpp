@@ -2,7 +2,9 @@
 #include <cstring>
 #include <memory>
 
+#include "selftest/checks/arena.hpp"
 #include "selftest/checks/checks.hpp"
+#include "selftest/checks/sizing.hpp"
 #include "selftest/checks/stepper.hpp"
 #include "selftest/harness/verify.hpp"
 
@@ -16,7 +18,7 @@ constexpr std::size_t host_bytes = host_words * sizeof(cl_uint);
 class LentMemory {
  public:
   LentMemory(const Words& contents, std::size_t words_past_page)
-      : storage_(host_words + 4 * page_words, guard) {
+      : storage_(std::max(host_words, contents.size()) + 4 * page_words, guard) {
     void* start = storage_.data() + page_words;
     std::size_t room = 2 * page_words * sizeof(cl_uint);
     data_ = static_cast<cl_uint*>(std::align(page_words * sizeof(cl_uint), 1, start, room)) + words_past_page;
@@ -120,6 +122,23 @@ void through_flags(Session& session, Stepper& stepper, const NamedFlags& storage
   }
 }
 
+/// A kernel reads the second part of a buffer with these flags.
+void through_sub_buffer(Session& session, Stepper& stepper, const NamedFlags& storage) {
+  const std::size_t skipped =
+      std::max<std::size_t>(session.device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 32, 32);
+  const Words start = random_words(session, skipped + host_words);
+  const LentMemory lent(start, 0);
+  cl::Buffer whole = session.allocate(start.size() * sizeof(cl_uint), storage.flags, lent.data());
+  const cl_buffer_region region{skipped * sizeof(cl_uint), host_bytes};
+  announce("clCreateSubBuffer");
+  const cl::Buffer part = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+  const auto output = session.output<cl_uint>(host_words);
+  stepper.run(part, output, 3);
+  verify_equal(fmt::format("a sub-buffer of a buffer with {}", storage.name),
+               session.download<cl_uint>(output, host_words),
+               stepped({start.begin() + skipped, start.end()}, 3));
+}
+
 }  // namespace
 
 void pinned_buffers(Session& session) {
@@ -141,6 +160,18 @@ void host_pointer_flags(Session& session) {
   Stepper stepper(session, host_words);
   for (const auto& storage : storage_flags) {
     for (const bool restricted : {false, true}) through_flags(session, stepper, storage, restricted);
+  }
+  // Drivers stage a small block, and pin a large one.
+  Bytes large = random_bytes(session, 5 * mib + 3);
+  for (const auto& storage : storage_flags) {
+    if ((storage.flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) == 0) continue;
+    if (session.traits.version >= 110) through_sub_buffer(session, stepper, storage);
+    const auto given = session.allocate(large.size(), CL_MEM_READ_ONLY | storage.flags, large.data());
+    const auto copy = session.allocate(large.size());
+    announce("clEnqueueCopyBuffer");
+    session.queue.enqueueCopyBuffer(given, copy, 0, 0, large.size());
+    verify_bytes(fmt::format("a buffer of {} with {}", format_bytes(large.size()), storage.name),
+                 session.download<cl_uchar>(copy, large.size()), large);
   }
 }
 

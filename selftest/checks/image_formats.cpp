@@ -8,7 +8,9 @@
 #include "selftest/checks/arena.hpp"
 #include "selftest/checks/checks.hpp"
 #include "selftest/checks/images.hpp"
+#include "selftest/harness/failures.hpp"
 #include "selftest/harness/verify.hpp"
+#include "selftest/program_test/writer.hpp"
 
 namespace hat::checks {
 namespace {
@@ -27,23 +29,27 @@ struct ChannelType {
   std::size_t bytes;
   double (*stored)(const cl_uchar*);
   double full_scale = 1;
+  cl_uint highest = 0;  ///< Where a write saturates, if it can.
 };
 
 #define HAT_NAMED(constant) #constant, constant
 
-constexpr std::array<ChannelType, 10> channel_types{{
-    {HAT_NAMED(CL_UNORM_INT8), "f", 1, stored_value<cl_uchar>, 255},
-    {HAT_NAMED(CL_UNORM_INT16), "f", 2, stored_value<cl_ushort>, 65535},
+/// In the order of image_formats.cl, as are the orders.
+constexpr std::array<ChannelType, 12> channel_types{{
+    {HAT_NAMED(CL_UNORM_INT8), "f", 1, stored_value<cl_uchar>, 255, 255},
+    {HAT_NAMED(CL_UNORM_INT16), "f", 2, stored_value<cl_ushort>, 65535, 65535},
+    {HAT_NAMED(CL_SNORM_INT8), "f", 1, stored_value<cl_char>, 127, 127},
+    {HAT_NAMED(CL_SNORM_INT16), "f", 2, stored_value<cl_short>, 32767, 32767},
     {HAT_NAMED(CL_HALF_FLOAT), "f", 2,
      [](const cl_uchar* bytes) -> double {
        return cl_half_to_float(static_cast<cl_half>(stored_value<cl_half>(bytes)));
      }},
     {HAT_NAMED(CL_FLOAT), "f", 4, stored_value<cl_float>},
-    {HAT_NAMED(CL_SIGNED_INT8), "i", 1, stored_value<cl_char>},
-    {HAT_NAMED(CL_SIGNED_INT16), "i", 2, stored_value<cl_short>},
+    {HAT_NAMED(CL_SIGNED_INT8), "i", 1, stored_value<cl_char>, 1, 127},
+    {HAT_NAMED(CL_SIGNED_INT16), "i", 2, stored_value<cl_short>, 1, 32767},
     {HAT_NAMED(CL_SIGNED_INT32), "i", 4, stored_value<cl_int>},
-    {HAT_NAMED(CL_UNSIGNED_INT8), "ui", 1, stored_value<cl_uchar>},
-    {HAT_NAMED(CL_UNSIGNED_INT16), "ui", 2, stored_value<cl_ushort>},
+    {HAT_NAMED(CL_UNSIGNED_INT8), "ui", 1, stored_value<cl_uchar>, 1, 255},
+    {HAT_NAMED(CL_UNSIGNED_INT16), "ui", 2, stored_value<cl_ushort>, 1, 65535},
     {HAT_NAMED(CL_UNSIGNED_INT32), "ui", 4, stored_value<cl_uint>},
 }};
 
@@ -69,50 +75,144 @@ Bytes random_channels(Session& session, const ChannelType& type, std::size_t cou
   if (type.type == CL_HALF_FLOAT || type.type == CL_FLOAT) {
     for (cl_uchar& byte : bytes) byte = (byte & 0xdf) | (~byte >> 1 & 0x20);
   }
+  // The lowest value stands for -1, as the one above it does, and would not come back.
+  if (type.type == CL_SNORM_INT8 || type.type == CL_SNORM_INT16) std::ranges::replace(bytes, 0x80, 0x81);
   return bytes;
 }
 
-void mirror_image(Session& session, const cl::Program& program, const ChannelOrder& order,
-                  const ChannelType& type) {
-  constexpr Triple size{13, 5, 1};
-  constexpr std::size_t pixels = size[0] * size[1];
-  const std::size_t channels = order.channels.size();
-  const cl::ImageFormat format(order.order, type.type);
-  Bytes stored = random_channels(session, type, pixels * channels);
-  Bytes written(stored.size(), poison_byte);
-  const auto from = make_image(session, CL_MEM_READ_ONLY, format, size, stored.data());
-  const auto to = make_image(session, CL_MEM_WRITE_ONLY, format, size, written.data());
-  const auto output = session.output<cl_uint4>(pixels);
-  session.run(session.kernel(program, fmt::format("mirror_{}", type.suffix), from, to, output),
-              {size[0], size[1]});
-  const Bytes read = session.download<cl_uchar>(output, pixels * sizeof(cl_uint4));
-  announce("clEnqueueReadImage");
-  session.queue.enqueueReadImage(to, CL_TRUE, {}, size, 0, 0, written.data());
+constexpr Triple mirrored_size{13, 5, 1};
+constexpr std::size_t mirrored_pixels = mirrored_size[0] * mirrored_size[1];
+constexpr std::size_t saturated_row = 3;
 
-  const auto read_value = type.suffix == "f"   ? stored_value<cl_float>
-                          : type.suffix == "i" ? stored_value<cl_int>
-                                               : stored_value<cl_uint>;
-  std::vector<double> found_reads, expected_reads, found_writes, expected_writes;
-  for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-    const std::size_t mirrored = pixel + size[0] - 1 - 2 * (pixel % size[0]);
-    for (std::size_t lane = 0; lane < 4; ++lane) {
-      const std::size_t channel = order.channels.find("rgba"[lane]);
-      found_reads.push_back(read_value(&read[(4 * pixel + lane) * sizeof(cl_uint)]));
-      if (channel == std::string_view::npos) {
-        expected_reads.push_back(lane == 3 ? 1 : 0);
-        continue;
-      }
-      expected_writes.push_back(type.stored(&stored[(pixel * channels + channel) * type.bytes]));
-      expected_reads.push_back(expected_writes.back() / type.full_scale);
-      found_writes.push_back(type.stored(&written[(mirrored * channels + channel) * type.bytes]));
-    }
+/// The bits of what the kernel adds to each channel of each row before it writes them.
+std::vector<cl_uint> nudges_for(const ChannelType& type, bool embedded) {
+  std::vector<cl_uint> rows(mirrored_size[1]);
+  if (type.full_scale != 1) {
+    // A quarter of a step must be rounded away. The embedded profile may truncate.
+    const auto quarter = static_cast<float>(embedded ? 0 : 0.25 / type.full_scale);
+    rows[1] = std::bit_cast<cl_uint>(quarter);
+    rows[2] = std::bit_cast<cl_uint>(-quarter);
+    rows[saturated_row] = std::bit_cast<cl_uint>(2.5F);
+  } else if (type.highest != 0) {
+    rows[saturated_row] = 100'000;
   }
-  // Normalised channels are read to 1.5 ulp of a float, or to about a half's precision on embedded devices.
-  const double relative = type.full_scale == 1 ? 0 : session.traits.embedded_profile ? 0x1p-9 : 0x1.8p-23;
-  const auto what = fmt::format("image{} of {}, {}", type.suffix, order.name, type.name);
-  verify_close("read_" + what, found_reads, expected_reads, relative);
-  verify_close("write_" + what, found_writes, expected_writes, relative);
+  std::vector<cl_uint> channels;
+  for (const cl_uint row : rows) channels.insert(channels.end(), 4, row);
+  return channels;
 }
+
+/// One launch of image_formats.cl, and what it must give.
+class Mirror {
+ public:
+  Mirror(Session& session, std::size_t order, std::size_t type)
+      : session_(session),
+        order_(channel_orders[order]),
+        type_(channel_types[type]),
+        places_{order, type},
+        nudges_(nudges_for(type_, session.traits.embedded_profile)),
+        stored_(random_channels(session, type_, mirrored_pixels * order_.channels.size())),
+        // Normalised channels are read to 1.5 ulp of a float, or to about a half's precision on embedded
+        // devices.
+        relative_(type_.full_scale == 1             ? 0
+                  : session.traits.embedded_profile ? 0x1p-9
+                                                    : 0x1.8p-23) {
+    const std::size_t pixel_size = order_.channels.size() * type_.bytes;
+    for (std::size_t pixel = 0; pixel < mirrored_pixels; ++pixel) {
+      const std::size_t opposite = pixel + mirrored_size[0] - 1 - 2 * (pixel % mirrored_size[0]);
+      std::copy_n(&stored_[opposite * pixel_size], pixel_size, std::back_inserter(mirrored_));
+      for (const char lane : {'r', 'g', 'b', 'a'}) {
+        const std::size_t channel = order_.channels.find(lane);
+        reads_.push_back(channel == std::string_view::npos
+                             ? (lane == 'a' ? 1 : 0)
+                             : type_.stored(&stored_[pixel * pixel_size + channel * type_.bytes]) /
+                                   type_.full_scale);
+      }
+    }
+    if (type_.highest == 0) return;
+    const std::size_t row_size = mirrored_size[0] * pixel_size;
+    for (std::size_t byte = 0; byte < row_size; ++byte)
+      mirrored_[saturated_row * row_size + byte] =
+          static_cast<cl_uchar>(type_.highest >> 8 * (byte % type_.bytes));
+  }
+
+  void run(const cl::Program& program) {
+    const cl::ImageFormat format(order_.order, type_.type);
+    Bytes written(stored_.size(), poison_byte);
+    const auto from = make_image(session_, CL_MEM_READ_ONLY, format, mirrored_size, stored_.data());
+    const auto to = make_image(session_, CL_MEM_WRITE_ONLY, format, mirrored_size, written.data());
+    const auto output = session_.output<cl_uint>(reads_.size());
+    const auto told = session_.output<cl_uint>(places_.size());
+    const auto nudges = session_.upload(nudges_);
+    session_.run(session_.kernel(program, kernel_name(), from, to, output, told, nudges),
+                 {mirrored_size[0], mirrored_size[1]});
+    const Bytes read = session_.download<cl_uchar>(output, reads_.size() * sizeof(cl_uint));
+    announce("clEnqueueReadImage");
+    session_.queue.enqueueReadImage(to, CL_TRUE, {}, mirrored_size, 0, 0, written.data());
+
+    const auto read_value = type_.suffix == "f"   ? stored_value<cl_float>
+                            : type_.suffix == "i" ? stored_value<cl_int>
+                                                  : stored_value<cl_uint>;
+    const auto what = fmt::format("{}, {}", order_.name, type_.name);
+    verify_close(fmt::format("read_image{} of {}", type_.suffix, what),
+                 values_of(read, sizeof(cl_uint), read_value), reads_, relative_);
+    verify_close(fmt::format("write_image{} of {}", type_.suffix, what),
+                 values_of(written, type_.bytes, type_.stored),
+                 values_of(mirrored_, type_.bytes, type_.stored), relative_);
+    verify_equal("get_image_channel_order and get_image_channel_data_type of " + what,
+                 session_.download<cl_uint>(told, places_.size()), places_);
+  }
+
+  [[nodiscard]] Reproducer reproducer(std::string comment) const {
+    const auto bare = [](std::string_view constant) { return constant.substr(3); };
+    const auto image = [&](const Bytes& bytes) {
+      return fmt::format(
+          "image uchar{} {} image_type 2d image_width {} image_height {} image_channel_order {} "
+          "image_channel_data_type {}",
+          bytes.size() == mirrored_pixels ? "" : std::to_string(bytes.size() / mirrored_pixels),
+          fmt::join(bytes, " "), mirrored_size[0], mirrored_size[1], bare(order_.name), bare(type_.name));
+    };
+    const bool real = type_.suffix == "f";
+    std::string reads = fmt::format("arg_out: 2 buffer {}[{}]",
+                                    real                  ? "float"
+                                    : type_.suffix == "i" ? "int"
+                                                          : "uint",
+                                    reads_.size());
+    for (const double value : reads_)
+      reads += " " + (real ? program_test_literal(static_cast<float>(value))
+                           : program_test_literal(static_cast<std::int64_t>(value)));
+    if (relative_ > 0) reads += fmt::format(" tolerance {} ulp", std::ceil(relative_ * 0x1p23));
+    return write_reproducer(
+        {.name = fmt::format("image-{}-{}", bare(order_.name), bare(type_.name)),
+         .comment = std::move(comment),
+         .source = std::string(kernel_source("checks/image_formats.cl")),
+         .kernel_name = kernel_name(),
+         .global_size = {mirrored_size[0], mirrored_size[1]},
+         .arguments = {
+             "arg_in: 0 " + image(stored_), "arg_out: 1 " + image(mirrored_), reads,
+             fmt::format("arg_out: 3 buffer uint[2] {}", fmt::join(places_, " ")),
+             fmt::format("arg_in: 4 buffer uint[{}] {:#x}", nudges_.size(), fmt::join(nudges_, " "))}});
+  }
+
+ private:
+  [[nodiscard]] std::string kernel_name() const { return fmt::format("mirror_{}", type_.suffix); }
+
+  static std::vector<double> values_of(const Bytes& bytes, std::size_t size,
+                                       double (*value)(const cl_uchar*)) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < bytes.size(); i += size) values.push_back(value(&bytes[i]));
+    return values;
+  }
+
+  Session& session_;
+  const ChannelOrder& order_;
+  const ChannelType& type_;
+  std::array<std::size_t, 2> places_;
+  std::vector<cl_uint> nudges_;
+  Bytes stored_;
+  double relative_;
+  Bytes mirrored_;
+  std::vector<double> reads_;
+};
 
 bool offers_format(const std::vector<cl::ImageFormat>& formats, const ChannelOrder& order,
                    const ChannelType& type) {
@@ -132,18 +232,24 @@ void image_formats(Session& session) {
   session.context.getSupportedImageFormats(CL_MEM_WRITE_ONLY, CL_MEM_OBJECT_IMAGE2D, &writable);
   const auto program = session.build(kernel_source("checks/image_formats.cl"));
   std::size_t tried = 0;
-  for (const auto& order : channel_orders) {
-    for (const auto& type : channel_types) {
-      // The standard level keeps to the formats that OpenCL 1.2 requires, and to plain arrays of floats or
-      // bytes.
-      const bool common = order.channels.size() == 4 ||
-                          (order.order == CL_R && (type.type == CL_FLOAT || type.type == CL_UNORM_INT8));
-      if (!common && session.settings.level != Level::full) continue;
-      if (!offers_format(readable, order, type) || !offers_format(writable, order, type)) continue;
-      mirror_image(session, program, order, type);
+  Failures failures(session);
+  std::vector<Reproducer> reproducers;
+  for (std::size_t order = 0; order < channel_orders.size(); ++order) {
+    for (std::size_t type = 0; type < channel_types.size(); ++type) {
+      const auto offered = [&](const auto& formats) {
+        return offers_format(formats, channel_orders[order], channel_types[type]);
+      };
+      if (!offered(readable) || !offered(writable)) continue;
       ++tried;
+      Mirror mirror(session, order, type);
+      const bool whole = channel_orders[order].channels.size() == 4;
+      if (const auto wrong = failures.attempt(whole ? "images" : "images of one or two channels",
+                                              [&] { mirror.run(program); }))
+        reproducers.push_back(mirror.reproducer(*wrong));
     }
   }
+  if (!reproducers.empty()) session.result.reproducers = std::move(reproducers);
+  failures.conclude();
   if (tried == 0)
     throw TestFailure("the device claims images, but lists none of the formats that this requires");
   session.result.message = count_of(tried, "format");

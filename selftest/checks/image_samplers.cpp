@@ -3,6 +3,7 @@
 #include "selftest/checks/arena.hpp"
 #include "selftest/checks/checks.hpp"
 #include "selftest/checks/images.hpp"
+#include "selftest/harness/failures.hpp"
 #include "selftest/harness/verify.hpp"
 
 namespace hat::checks {
@@ -16,27 +17,35 @@ struct Addressing {
   const char* name;
   cl_addressing_mode mode;
   bool normalized;
+  std::array<cl_int, 2>
+      declared{};  ///< The kernel's own sampler that is like it, without and with filtering.
 };
 
 constexpr std::array<Addressing, 7> addressings{{
     {"CL_ADDRESS_NONE", CL_ADDRESS_NONE, false},
-    {"CL_ADDRESS_CLAMP_TO_EDGE", CL_ADDRESS_CLAMP_TO_EDGE, false},
-    {"CL_ADDRESS_CLAMP", CL_ADDRESS_CLAMP, false},
+    {"CL_ADDRESS_CLAMP_TO_EDGE", CL_ADDRESS_CLAMP_TO_EDGE, false, {1, 0}},
+    {"CL_ADDRESS_CLAMP", CL_ADDRESS_CLAMP, false, {0, 2}},
     {"CL_ADDRESS_CLAMP_TO_EDGE", CL_ADDRESS_CLAMP_TO_EDGE, true},
     {"CL_ADDRESS_CLAMP", CL_ADDRESS_CLAMP, true},
-    {"CL_ADDRESS_REPEAT", CL_ADDRESS_REPEAT, true},
-    {"CL_ADDRESS_MIRRORED_REPEAT", CL_ADDRESS_MIRRORED_REPEAT, true},
+    {"CL_ADDRESS_REPEAT", CL_ADDRESS_REPEAT, true, {0, 3}},
+    {"CL_ADDRESS_MIRRORED_REPEAT", CL_ADDRESS_MIRRORED_REPEAT, true, {4, 0}},
 }};
 
 struct ImageShape {
   const char* name;
+  const char* feature;
   std::size_t dimensions;
   bool layered = false;
 };
 
 /// In the order of the kernel's rows.
-constexpr std::array<ImageShape, 4> image_shapes{
-    {{"a 2D image", 2}, {"a 3D image", 3}, {"a 1D image", 1}, {"an array of 2D images", 2, true}}};
+constexpr std::array<ImageShape, 5> sampled_shapes{{
+    {"a 2D image, by a sampler in the source,", "images", 2},
+    {"a 2D image", "images", 2},
+    {"a 3D image", "3D images", 3},
+    {"a 1D image", "1D images", 1},
+    {"an array of 2D images", "image arrays", 2, true},
+}};
 
 /// The pixel that an index stands for, or -1 for the border.
 int addressed(int index, int size, cl_addressing_mode mode) {
@@ -81,8 +90,9 @@ std::vector<cl_float4> random_places(Session& session, bool inside) {
   return places;
 }
 
-void sample_images(Session& session, const cl::Program& program, const std::vector<AnyImage>& images,
-                   const Bytes& pixels, const Addressing& addressing, bool linear) {
+void sample_images(Session& session, Failures& failures, const cl::Program& program,
+                   const std::vector<AnyImage>& images, const Bytes& pixels, const Addressing& addressing,
+                   bool linear) {
   const auto places = random_places(session, addressing.mode == CL_ADDRESS_NONE);
   auto coordinates = places;
   for (std::size_t i = 0; addressing.normalized && i < 3 * place_count; ++i) {
@@ -94,30 +104,32 @@ void sample_images(Session& session, const cl::Program& program, const std::vect
   const auto input = session.upload(coordinates);
   const auto colours = session.output<cl_float4>(images.size() * place_count);
   const auto sizes = session.output<cl_int>(5);
-  session.run(images.size() == 2
-                  ? session.kernel(program, "sample", images[0], images[1], sampler, input, colours, sizes)
-                  : session.kernel(program, "sample", images[0], images[1], images[2], images[3], sampler,
-                                   input, colours, sizes),
+  const cl_int declared = addressing.declared.at(linear ? 1 : 0);
+  session.run(images.size() == 3
+                  ? session.kernel(program, "sample", images[0], images[1], images[2], sampler, declared,
+                                   input, colours, sizes)
+                  : session.kernel(program, "sample", images[0], images[1], images[2], images[3], images[4],
+                                   sampler, declared, input, colours, sizes),
               place_count);
   verify_equal(
       "get_image_width, get_image_height and get_image_depth", session.download<cl_uint>(sizes, 5),
       std::array{sampled_size[0], sampled_size[1], sampled_size[0], sampled_size[1], sampled_size[2]});
 
   const auto found = session.download<cl_float>(colours, 4 * images.size() * place_count);
-  for (std::size_t row = 0; row < images.size(); ++row) {
-    // Few programs address an array in this way, and PoCL 3.1 scales the layer too.
-    if (image_shapes[row].layered && addressing.normalized && session.settings.level != Level::full) continue;
+  for (std::size_t row = declared == 0 ? 1 : 0; row < images.size(); ++row) {
+    const ImageShape& shape = sampled_shapes[row];
     std::vector<double> expected(4 * place_count);
     for (std::size_t i = 0; i < expected.size(); ++i) {
-      expected[i] = sampled(pixels, image_shapes[row], places[i / 4], i % 4, addressing.mode, linear);
+      expected[i] = sampled(pixels, shape, places[i / 4], i % 4, addressing.mode, linear);
     }
-    // OpenCL sets no bound on the error of filtering. This one admits four bits for each weight.
-    verify_close(
-        fmt::format("read_imagef of {} with {}, {} and {}normalised coordinates", image_shapes[row].name,
-                    addressing.name, linear ? "CL_FILTER_LINEAR" : "CL_FILTER_NEAREST",
-                    addressing.normalized ? "" : "un"),
-        std::span(found).subspan(row * expected.size(), expected.size()), expected, 0,
-        linear ? 0x1p-4 : 0x1p-9);
+    failures.attempt(shape.feature, [&] {
+      // OpenCL sets no bound on the error of filtering. This one admits four bits for each weight.
+      verify_close(fmt::format("read_imagef of {} with {}, {} and {}normalised coordinates", shape.name,
+                               addressing.name, linear ? "CL_FILTER_LINEAR" : "CL_FILTER_NEAREST",
+                               addressing.normalized ? "" : "un"),
+                   std::span(found).subspan(row * expected.size(), expected.size()), expected, 0,
+                   linear ? 0x1p-4 : 0x1p-9);
+    });
   }
 }
 
@@ -130,6 +142,7 @@ void image_samplers(Session& session) {
   Bytes pixels = random_bytes(session, 4 * width * height * depth);
   std::vector<AnyImage> images{
       make_image(session, CL_MEM_READ_ONLY, rgba_bytes, {width, height, 1}, pixels.data()),
+      make_image(session, CL_MEM_READ_ONLY, rgba_bytes, {width, height, 1}, pixels.data()),
       make_image(session, CL_MEM_READ_ONLY, rgba_bytes, sampled_size, pixels.data())};
   if (session.traits.version >= 120) {
     constexpr cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
@@ -138,12 +151,14 @@ void image_samplers(Session& session) {
         cl::Image2DArray(session.context, flags, rgba_bytes, depth, width, height, 0, 0, pixels.data()));
   }
   const auto program = session.build(kernel_source("checks/image_samplers.cl"));
+  Failures failures(session);
   for (const bool linear : {false, true}) {
     for (const auto& addressing : addressings) {
       if (addressing.mode == CL_ADDRESS_MIRRORED_REPEAT && session.traits.version < 110) continue;
-      sample_images(session, program, images, pixels, addressing, linear);
+      sample_images(session, failures, program, images, pixels, addressing, linear);
     }
   }
+  failures.conclude();
 }
 
 }  // namespace hat::checks

@@ -1,4 +1,6 @@
 // images.transfers
+#include <cstring>
+
 #include "selftest/checks/arena.hpp"
 #include "selftest/checks/checks.hpp"
 #include "selftest/checks/images.hpp"
@@ -7,27 +9,27 @@
 namespace hat::checks {
 namespace {
 
-constexpr std::size_t pixel_bytes = 4;
-
-Triple in_bytes(const Triple& pixels) {
-  return {pixels[0] * pixel_bytes, pixels[1], pixels[2]};
-}
-
-/// In packed pixels of this size.
-Placement placed(const Triple& origin, const Triple& size) {
-  return {in_bytes(origin), size[0] * pixel_bytes, size[0] * size[1] * pixel_bytes};
-}
-
-/// Each command works on `region`, from `from` in one image or to `to` in the other.
+/// Each command works on `region`, from `from` in one image or to `to` in the other. With `integers`, pixels
+/// are four times as large, and the first image lies in the host's memory.
 void transfer_pixels(Session& session, const Triple& size, const Triple& region, const Triple& from,
-                     const Triple& to) {
+                     const Triple& to, bool integers = false) {
+  const cl::ImageFormat format = integers ? cl::ImageFormat(CL_RGBA, CL_UNSIGNED_INT32) : rgba_bytes;
+  const std::size_t pixel_bytes = integers ? 16 : 4;
+  const auto in_bytes = [&](const Triple& pixels) {
+    return Triple{pixels[0] * pixel_bytes, pixels[1], pixels[2]};
+  };
+  const auto placed = [&](const Triple& origin, const Triple& packed) {
+    return Placement{in_bytes(origin), packed[0] * pixel_bytes, packed[0] * packed[1] * pixel_bytes};
+  };
   const auto& queue = session.queue;
   const bool deep = size[2] > 1;
   const std::size_t bytes = size[0] * size[1] * size[2] * pixel_bytes;
   Bytes noise = random_bytes(session, bytes);
   Bytes expected = random_bytes(session, bytes);
-  const auto source = make_image(session, CL_MEM_READ_ONLY, rgba_bytes, size, noise.data());
-  const auto target = make_image(session, CL_MEM_READ_ONLY, rgba_bytes, size, expected.data());
+  Bytes lent = noise;
+  const auto source =
+      make_image(session, CL_MEM_READ_ONLY | (integers ? CL_MEM_USE_HOST_PTR : 0), format, size, lent.data());
+  const auto target = make_image(session, CL_MEM_READ_ONLY, format, size, expected.data());
   const auto what = [&](const char* call) {
     return fmt::format("{} of {} pixels", call, fmt::join(region, " x "));
   };
@@ -93,8 +95,15 @@ void transfer_pixels(Session& session, const Triple& size, const Triple& region,
 
   if (session.traits.version < 120) return;
   announce("clEnqueueFillImage");
-  queue.enqueueFillImage(target, cl_float4{{1, 0.2F, 0, 0.6F}}, to, region);
-  for (std::size_t i = 0; i < bytes; ++i) host[i] = std::array<cl_uchar, 4>{255, 51, 0, 153}[i % 4];
+  const Bytes colour = integers ? random_bytes(session, pixel_bytes) : Bytes{255, 51, 0, 153};
+  if (integers) {
+    cl_uint4 channels;
+    std::memcpy(&channels, colour.data(), sizeof channels);
+    queue.enqueueFillImage(target, channels, to, region);
+  } else {
+    queue.enqueueFillImage(target, cl_float4{{1, 0.2F, 0, 0.6F}}, to, region);
+  }
+  for (std::size_t i = 0; i < bytes; ++i) host[i] = colour[i % pixel_bytes];
   expect_in_target(host, padded);
   verify_target("clEnqueueFillImage");
 }
@@ -104,6 +113,10 @@ void transfer_pixels(Session& session, const Triple& size, const Triple& region,
 void image_transfers(Session& session) {
   require_images(session);
   transfer_pixels(session, {67, 45, 1}, {31, 20, 1}, {5, 9, 0}, {33, 2, 0});
+  transfer_pixels(session, {29, 31, 1}, {12, 20, 1}, {7, 3, 0}, {15, 9, 0}, true);
+  // As wide as the full profile promises, and a few megabytes in all.
+  const auto wide = std::clamp<std::size_t>(session.device.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>(), 64, 8192);
+  transfer_pixels(session, {wide, 130, 1}, {wide - 8, 121, 1}, {1, 3, 0}, {6, 0, 0});
   if (has_3d_images(session)) transfer_pixels(session, {23, 17, 9}, {11, 7, 4}, {1, 8, 3}, {9, 2, 5});
 }
 

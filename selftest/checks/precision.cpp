@@ -1,6 +1,8 @@
 // double.support and half.support
 #include <CL/cl_half.h>
 
+#include <numbers>
+
 #include "scanner/base/embedded.hpp"
 #include "selftest/checks/checks.hpp"
 #include "selftest/harness/verify.hpp"
@@ -29,6 +31,24 @@ constexpr std::array<Formula, 9> double_formulas{{
     {"a less its first 30 bits", [](double a, double) { return a - std::trunc(a * 0x1p29) * 0x1p-29; }},
 }};
 
+namespace numbers = std::numbers;
+constexpr std::array double_constants{numbers::e,
+                                      numbers::log2e,
+                                      numbers::log10e,
+                                      numbers::ln2,
+                                      numbers::ln10,
+                                      numbers::pi,
+                                      numbers::pi / 2,
+                                      numbers::pi / 4,
+                                      numbers::inv_pi,
+                                      2 * numbers::inv_pi,
+                                      2 * numbers::inv_sqrtpi,
+                                      numbers::sqrt2,
+                                      numbers::sqrt2 / 2,
+                                      CL_DBL_MAX,
+                                      CL_DBL_MIN,
+                                      CL_DBL_EPSILON};
+
 /// Each is exact in a float, and so is rounded once.
 constexpr std::array<Formula, 6> half_formulas{{
     double_formulas[0],
@@ -47,17 +67,21 @@ void double_support(Session& session) {
   const auto bs = session.random_values(operand_count, 1.0, 2.0);
   const auto a = session.upload(as);
   const auto b = session.upload(bs);
-  const auto output = session.output<double>(double_formulas.size() * operand_count);
+  const std::size_t count = (double_formulas.size() + 1) * operand_count;
+  const auto output = session.output<double>(count);
   session.run(session.kernel(session.build(kernel_source("checks/double.cl")), "doubles", a, b, output,
                              double_argument),
               operand_count);
-  const auto found = session.download<double>(output, double_formulas.size() * operand_count);
+  const auto found = session.download<double>(output, count);
   for (std::size_t row = 0; row < double_formulas.size(); ++row) {
     std::vector<double> expected(operand_count);
     std::transform(as.begin(), as.end(), bs.begin(), expected.begin(), double_formulas[row].value);
     verify_equal(fmt::format("{} in double precision", double_formulas[row].text),
                  std::span(found).subspan(row * operand_count, operand_count), expected);
   }
+  if (session.traits.version < 110) return;
+  verify_equal("the constants from M_E to DBL_EPSILON", std::span(found).last(double_constants.size()),
+               double_constants);
 }
 
 void half_support(Session& session) {

@@ -88,4 +88,19 @@ void copy_rectangle(Arena& arena, Extent extent) {
   copy_box(arena.noise.data(), box.from, arena.expected.data(), box.to, box.region);
 }
 
+void copy_rectangle_within(Arena& arena, Extent extent) {
+  // The two lie in two slices, with the same pitches, as the specification asks.
+  const std::size_t side =
+      std::min<std::size_t>(std::lround(std::sqrt(extent.size)), std::lround(std::sqrt(arena.size / 4)) - 4);
+  const Triple region{side, side, 1};
+  const std::size_t pitch = side + 3;
+  Placement from{{1, 2, 0}, pitch, pitch * (side + 3)};
+  Placement to{{3, 0, 1}, pitch, from.slice_pitch};
+  if (arena.turn % 2 == 0) std::swap(from, to);
+  arena.begin("clEnqueueCopyBufferRect", fmt::format("{0} x {0} bytes within one buffer", side));
+  arena.session.queue.enqueueCopyBufferRect(arena.target, arena.target, from.origin, to.origin, region, pitch,
+                                            from.slice_pitch, pitch, to.slice_pitch);
+  copy_box(arena.expected.data(), from, arena.expected.data(), to, region);
+}
+
 }  // namespace hat::checks

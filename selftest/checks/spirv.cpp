@@ -118,10 +118,15 @@ Words assemble_module(cl_uint address_bits, cl_uint key) {
 void spirv_program(Session& session) {
   const bool core = session.traits.version >= 210;
   std::array<char, 1024> languages{};
-  if (core || session.traits.has_extension("cl_khr_il_program")) {
+  const bool extension = session.traits.has_extension("cl_khr_il_program");
+  if (core || extension) {
     clGetDeviceInfo(session.device(), CL_DEVICE_IL_VERSION, languages.size() - 1, languages.data(), nullptr);
   }
-  require(contains(languages.data(), "SPIR-V_"), "SPIR-V");
+  const bool listed = contains(languages.data(), "SPIR-V_");
+  if (extension && !listed)
+    throw TestFailure("the device claims cl_khr_il_program, but CL_DEVICE_IL_VERSION lists no SPIR-V",
+                      "driver.error");
+  require(listed, "SPIR-V");
   const auto create =
       core ? HAT_ENTRY_POINT(clCreateProgramWithIL)
            : reinterpret_cast<decltype(&clCreateProgramWithIL)>(

@@ -63,8 +63,11 @@ void follow_pointers(Session& session, const cl::Program& program, const char* k
     }
   });
   const auto kernel = session.kernel(program, "follow");
-  HAT_SVM_CALL(clSetKernelArgSVMPointer, kernel(), 0, memory);
-  session.run(kernel, node_count);
+  // The second half gets a pointer into the middle of the allocation.
+  for (Node* half : {nodes, nodes + node_count / 2}) {
+    HAT_SVM_CALL(clSetKernelArgSVMPointer, kernel(), 0, half);
+    session.run(kernel, node_count / 2);
+  }
   Words found(node_count);
   on_host(session, memory, coarse, CL_MAP_READ, [&] {
     std::transform(nodes, nodes + node_count, found.begin(), [](const Node& node) { return node.sum; });
@@ -81,9 +84,12 @@ void copy_and_fill(Session& session, void* memory) {
                0, nullptr, nullptr);
   HAT_SVM_CALL(clEnqueueSVMMemcpy, queue, CL_FALSE, words + 2001, words + 600, 777 * sizeof(cl_uint), 0,
                nullptr, nullptr);
+  HAT_SVM_CALL(clEnqueueSVMMemFill, queue, words + 3008, &expected[510], 8 * sizeof(cl_uint),
+               80 * sizeof(cl_uint), 0, nullptr, nullptr);
   Words found(expected.size());
   HAT_SVM_CALL(clEnqueueSVMMemcpy, queue, CL_TRUE, found.data(), words, svm_bytes, 0, nullptr, nullptr);
   std::fill_n(&expected[3], 501, expected[0]);
+  for (std::size_t i = 0; i < 80; ++i) expected[3008 + i] = expected[510 + i % 8];
   std::copy_n(&expected[600], 777, &expected[2001]);
   verify_equal("shared memory after clEnqueueSVMMemFill and clEnqueueSVMMemcpy", found, expected);
 }

@@ -62,6 +62,14 @@ void copy_within(Arena& arena, Extent extent) {
   std::copy_n(&arena.expected[from], half, &arena.expected[to]);
 }
 
+/// To the host or back to the device, which changes nothing.
+void migrate_target(Arena& arena, Extent /*extent*/) {
+  if (arena.session.traits.version < 120) return;
+  const bool to_host = arena.turn % 2 == 0;
+  arena.begin("clEnqueueMigrateMemObjects", to_host ? "it to the host" : "it to the device");
+  arena.session.queue.enqueueMigrateMemObjects({arena.target}, to_host ? CL_MIGRATE_MEM_OBJECT_HOST : 0);
+}
+
 void fill_with(Arena& arena, Extent extent, Bytes pattern) {
   if (arena.session.traits.version < 120) return;
   const std::size_t unit = pattern.size();
@@ -111,6 +119,15 @@ void map_to_read(Arena& arena, Extent extent) {
   arena.begin("clEnqueueMapBuffer", bytes_at(extent) + " for reading");
   with_map(arena, arena.source, extent, CL_MAP_READ, [&](std::span<cl_uchar> mapped) {
     arena.verify_read(mapped, std::span(arena.noise).subspan(extent.offset, extent.size));
+  });
+}
+
+/// Two regions of one buffer at a time.
+void map_twice(Arena& arena, Extent extent) {
+  arena.begin("clEnqueueMapBuffer", "the first byte, kept while another region is mapped");
+  with_map(arena, arena.source, {0, 1}, CL_MAP_READ, [&](std::span<cl_uchar> mapped) {
+    map_to_read(arena, extent);
+    arena.verify_read(mapped, std::span(arena.noise).first(1));
   });
 }
 
@@ -188,7 +205,7 @@ void reads_and_writes(Session& session) {
 }
 
 void copies(Session& session) {
-  over_small_extents(session, {copy_extent, copy_within});
+  over_small_extents(session, {copy_extent, copy_within, migrate_target});
 }
 
 void fills(Session& session) {
@@ -198,11 +215,11 @@ void fills(Session& session) {
 
 void rectangles(Session& session) {
   require(session.traits.version >= 110, "rectangles (OpenCL 1.1)");
-  over_small_extents(session, {read_rectangle, write_rectangle, copy_rectangle});
+  over_small_extents(session, {read_rectangle, write_rectangle, copy_rectangle, copy_rectangle_within});
 }
 
 void maps(Session& session) {
-  over_small_extents(session, {map_to_read, map_to_write});
+  over_small_extents(session, {map_to_read, map_to_write, map_twice});
 }
 
 void sub_buffers(Session& session) {
@@ -226,7 +243,16 @@ void large_transfers(Session& session) {
   const Extent whole{0, size};
   const Extent odd{4099, size - 200 * kib - 2};
   const Extent far{size - 100 * kib - 7, 70001};
-  const auto over = [&](Transfer transfer, std::initializer_list<Extent> extents) {
+  // Between the small sizes and these, drivers change their method again, as from staging to pinning.
+  std::vector<Extent> middling;
+  for (std::size_t offset = 64 * kib, bytes = 300 * kib; offset + 2 * bytes < size - 200 * kib;
+       offset += 2 * bytes, bytes = 2 * std::bit_floor(bytes)) {
+    const bool round = session.random() % 2 == 0 && bytes >= mib;
+    middling.push_back(
+        round ? Extent{offset, bytes}
+              : Extent{offset + session.random() % 99, (bytes + session.random() % (bytes / 2)) | 1});
+  }
+  const auto over = [&](Transfer transfer, const std::vector<Extent>& extents) {
     for (const Extent extent : extents) transfer(arena, extent);
     arena.verify();
   };
@@ -234,6 +260,7 @@ void large_transfers(Session& session) {
        {read_extent, write_extent, copy_extent, map_to_read, map_to_write, fill_extent<4>}) {
     over(transfer, {whole});
     over(transfer, {odd, far});
+    over(transfer, middling);
   }
   over(fill_extent<1>, {odd, far});
   over(fill_extent<16>, {odd, far});

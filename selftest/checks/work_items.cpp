@@ -1,4 +1,4 @@
-// execution.work-items and execution.large-range
+// execution.work-items, execution.large-range and execution.long-loop
 #include "scanner/base/embedded.hpp"
 #include "selftest/checks/box.hpp"
 #include "selftest/checks/checks.hpp"
@@ -106,18 +106,20 @@ void work_item_ranges(Session& session) {
   const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session.device);
   const auto limits = session.device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   const std::size_t widest = session.largest_group(kernel);
+  const std::size_t tall = std::min({std::size_t{32}, limits.at(1), std::max<std::size_t>(most / 4, 1)});
   // No two numbers of a range are alike, so that none can stand in for another.
-  std::vector<Range> ranges{{1, {1021, 1, 1}, {}},
+  std::vector<Range> ranges{{2, {1021, 3, 1}, {}, {2'000'000'000, 17, 0}},
                             {1, {259, 1, 1}, {7, 1, 1}, {100003, 0, 0}},
-                            {2, {15, 28, 1}, {5, 4, 1}, {9, 70, 0}},
+                            {2, {15, 38, 1}, {3, 19, 1}, {9, 70, 0}},
                             {3, {10, 21, 24}, {2, 3, 4}, {11, 22, 33}},
-                            {1, {3 * widest, 1, 1}, {widest, 1, 1}}};
+                            {1, {3 * widest, 1, 1}, {widest, 1, 1}},
+                            {3, {2 * (most / tall / 2), 3 * tall, 4}, {most / tall / 2, tall, 2}}};
   if (session.settings.level == Level::full) {
     const std::size_t tallest = std::min(most, limits.at(1));
     const std::size_t deepest = std::min(most, limits.at(2));
     const std::size_t side = std::bit_floor(static_cast<std::size_t>(std::sqrt(most)));
     ranges.insert(ranges.end(), {{1, {1, 1, 1}, {}},
-                                 {1, {1000, 1, 1}, {}, {2'000'000'000, 0, 0}},
+                                 {1, {1000, 1, 1}, {}},
                                  {2, {33, 17, 1}, {}},
                                  {3, {13, 6, 35}, {}, {0, 0, 5}},
                                  {3, {9, 10, 14}, {3, 5, 2}},
@@ -128,6 +130,7 @@ void work_item_ranges(Session& session) {
   }
   for (Range range : ranges) {
     const Triple& local = range.local;
+    if (range.items() == 0) continue;
     if (local[0] * local[1] * local[2] > most ||
         !std::equal(local.begin(), local.end(), limits.begin(), std::less_equal<>())) {
       range.local = {1, 1, 1};
@@ -147,17 +150,34 @@ void large_ranges(Session& session) {
   const std::size_t groups = (items / group - 1) | 1;
   const auto side = static_cast<std::size_t>(std::sqrt(groups / 4 + 1));
   const auto edge = static_cast<std::size_t>(std::cbrt(groups / 8 + 1));
-  for (const Range& range : {Range{1, {groups * group, 1, 1}, {group, 1, 1}},
-                             Range{2, {(side + 3) / 4 * group, 4 * side - 1, 1}, {group, 1, 1}},
-                             Range{3, {(edge + 1) / 2 * group, edge, 2 * edge - 1}, {group, 1, 1}}}) {
+  const std::size_t odd = std::min<std::size_t>(items - 1, 1'276'275);
+  // A GPU's hardware may count only 65,535 groups along y and z.
+  const std::size_t stacked = std::min<std::size_t>(groups, 66001);
+  for (const Range& range :
+       {Range{1, {groups * group, 1, 1}, {group, 1, 1}},
+        Range{1, {odd, 1, 1}, {}, {session.traits.version >= 110 ? 1001U : 0U, 0, 0}},
+        Range{2, {group, stacked, 1}, {group, 1, 1}}, Range{3, {group, 1, stacked}, {group, 1, 1}},
+        Range{2, {(side + 3) / 4 * group, 4 * side - 1, 1}, {group, 1, 1}},
+        Range{3, {(edge + 1) / 2 * group, edge, 2 * edge - 1}, {group, 1, 1}}}) {
     const auto marks = session.output<cl_uchar>(range.items());
-    session.run(session.kernel(program, "mark", marks), range.of(range.global), range.of(range.local));
+    session.run(session.kernel(program, "mark", marks, static_cast<cl_uint>(range.offset[0])),
+                range.of(range.global), range.of(range.local), range.of(range.offset));
     verify_each(
         "the work-items of " + range.text(), session.download<cl_uchar>(marks, range.items()),
         [](std::size_t i) { return static_cast<cl_uchar>(static_cast<cl_uint>(i) * 0x9e3779b1U >> 25); },
         std::equal_to<>());
   }
   session.result.message = fmt::format("up to {} work-items", groups * group);
+}
+
+void long_loop(Session& session) {
+  // More than a 16-bit counter holds, which is how a driver may guard against endless loops.
+  constexpr cl_uint rounds = 100'000;
+  const Words start = random_words(session, 2);
+  const auto buffer = session.upload(start);
+  Stepper(session, start.size()).enqueue(session.queue, buffer, buffer, 7, {}, rounds);
+  verify_equal(fmt::format("a loop of {} rounds", rounds), session.download<cl_uint>(buffer, start.size()),
+               stepped(start, 7, rounds));
 }
 
 }  // namespace hat::checks

@@ -16,16 +16,21 @@ constexpr std::string_view known_answers_folder = "known_answers/";
 /// What a failure puts out of use, if the file asks for something that ordinary programs do without.
 std::optional<std::string> feature_of(const File& file) {
   if (!file.device_extensions.empty()) return file.device_extensions;
-  if (file.needs_images) return "images";
-  if (!file.build_options.empty()) return file.build_options;
-  if (file.min_version == 0 || file.min_version != file.max_version) return std::nullopt;
-  return "-cl-std=CL" + program_test::version_text(file.min_version);
+  std::string options = file.build_options;
+  if (options.empty() && file.min_version != 0 && file.min_version == file.max_version)
+    options = "-cl-std=CL" + program_test::version_text(file.min_version);
+  if (file.needs_images) return options.empty() ? "images" : "images with " + options;
+  if (options.empty()) return std::nullopt;
+  return options;
 }
 
 void run_known_answers(Session& session, const EmbeddedFile& embedded, const File& file) {
   try {
     run_file(session, file, {.trusted = true});
-  } catch (const TestFailure&) {
+  } catch (const TestSkipped&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    // A wrong result, or a build that failed.
     session.result.reproducers = {{session.result.id + fs::path(embedded.path).extension().string(),
                                    self_contained(embedded.content, file)}};
     throw;
