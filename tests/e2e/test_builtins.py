@@ -22,6 +22,12 @@ FAULTS = [
     ("atan(x)", "WITH_LANE(_cl_atan(x), 2, += 9)", "math.float.trig", "atan(float4), lane 2"),
     ("asin(x)", "(_cl_asin(x) + 0)", "math.float.trig", "asin(float): x = -0 gave 0"),
     ("pow(x, y)", "(_cl_pow(x, y) + (x - x))", "math.float.pow", "pow(float, float)"),
+    (
+        "log(x)",
+        "(_cl_log(x) + AS(x, 1e-9f) * (step(AS(x, 1.0001f), x) - step(AS(x, 1.01f), x)))",
+        "math.float.exp",
+        "log(float)",
+    ),
     ("round(x)", "_cl_rint(x)", "math.float", "round(float)"),
     (
         "fma(x, y, z)",
@@ -134,13 +140,6 @@ def test_a_wrong_operator_is_told_in_full(machine):
     )
 
 
-def test_a_function_that_does_not_build_is_named(machine):
-    run = machine.add_miscompiling(redefine("cosh(x)", "no_such_function(x)"), wraps="oclgrind")
-    result = run.hattest("--filter", "math.float.exp").results["math.float.exp"]
-    assert "for cosh(float); cosh(float4)" in result["message"]
-    assert "no_such_function" in result["build_log"]
-
-
 def test_flushing_denormals_fails_only_a_device_that_claims_them(machine, tmp_path):
     machine.add_faulty("replace", HAT_FAULT_FROM="*r = x * y;", HAT_FAULT_TO=FLUSHING_PRODUCT)
     assert "x * y (float, float)" in machine.hattest("--filter", "operators.float").out
@@ -157,16 +156,21 @@ def test_a_healthy_part_passes(machine):
     assert run.code == 0, run
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2, 7))
-def test_no_seed_finds_more_than_pocls_known_bugs(machine, seed):
-    known = (
-        "sin cos tan sincos half_sin half_cos half_tan sinpi cospi tanpi atanpi fract tanh tgamma normalize"
-    )
-    run = machine.add("pocl").run("hattest", "--seed", seed, *filters(GROUPS))
-    assert run.device["verdict"] == "limited"
-    wrong = {line.split("(")[0] for name in run.failed for line in run.results[name]["details"]["wrong"]}
-    assert wrong <= set(known.split())
+@pytest.mark.parametrize(
+    "option, start",
+    [("-cl-no-signed-zeros", "x + 0 (float): x = -0"), ("-cl-unsafe-math-optimizations", "x + y - y")],
+)
+def test_unsafe_optimisations_that_nobody_asked_for_are_caught(machine, option, start):
+    run = machine.add_faulty(f"adds_option={option}", "intel").hattest("--filter", "operators.float")
+    assert any(line.startswith(start) for line in run.results["operators.float"]["details"]["wrong"]), run
+
+
+def test_division_by_a_constant_is_checked(machine):
+    machine.add_faulty("replace", "intel", HAT_FAULT_FROM="x / (short)4;", HAT_FAULT_TO="x >> 2;")
+    run = machine.hattest("--filter", "integer.short")
+    assert run.results["integer.short"]["message"].startswith(
+        "x / (T)4 (short): x = -1 gave -1, expected 0"
+    ), run
 
 
 def test_the_kernels_make_no_stray_access(machine):

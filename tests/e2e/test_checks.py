@@ -5,12 +5,17 @@ from collections import namedtuple
 
 import pytest
 
-from machine import ROOT
+from machine import ROOT, Machine
 
 REPRODUCERS = ROOT / "kernels/reproducers"
 MIB = 1 << 20
 GROUPS = ["types", "timer", "queue", "memory", "double", "half", "execution", "atomics", "images"]
-OURS = [f"{group}.*" for group in GROUPS] + ["program.cache", "program.link", "program.spirv"]
+OURS = [f"{group}.*" for group in GROUPS] + [
+    "program.cache",
+    "program.link",
+    "program.source",
+    "program.spirv",
+]
 
 
 def only(*globs):
@@ -21,8 +26,8 @@ def redefine(name, parameters, body):
     return f"#undef {name}\n#define {name}({parameters}) {body}"
 
 
-# `fault` names one of tests/fault_driver, or is OpenCL C to put ahead of every program. Most wrap rusticl, which
-# starts and compiles fastest.
+# `fault` names one of tests/fault_driver, or is OpenCL C to put ahead of every program, or is empty where the
+# stock runtime has the bug. Most wrap rusticl, which starts and compiles fastest.
 Case = namedtuple("Case", "test fault message wraps verdict", defaults=["rusticl", "broken"])
 
 UNSAFE_ADD = """
@@ -38,6 +43,80 @@ AS_UINT(__global) AS_UINT(__local)
 CASES = {
     "short-arguments": Case("types.layout", "swaps_short_arguments", "arguments of each size: element 0"),
     "packed-structs": Case("types.layout", "#pragma pack(1)", "on the device, expected"),
+    "wide-argument": Case("types.arguments", "spoils_wide_arguments=128", "^argument 0 of 58", "intel"),
+    "late-argument": Case("types.arguments", "spoils_late_arguments=32", "^argument 32 of 58", "intel"),
+    "source-lengths": Case("program.source", "ignores_source_lengths", "^clBuildProgram failed"),
+    "lost-task": Case("program.source", "drops_tasks", "one as a task.*never written", "intel"),
+    "double-constant": Case(
+        "double.support", "#undef M_PI\n#define M_PI M_PI_F", "constants .* element 5", "intel", "limited"
+    ),
+    "middling-write": Case("memory.large", "short_middling_write", "after clEnqueueWriteBuffer of"),
+    "migration": Case("memory.copy", "migration_loses_data", "after clEnqueueMigrateMemObjects", "intel"),
+    "svm-pointer": Case(
+        "memory.svm", "svm_argument_sticks", "element 512 .*never written", "intel", "limited"
+    ),
+    "tall-grid": Case("execution.large-range", "short_grid", "x 66001 in groups", "intel"),
+    "short-loop": Case("execution.long-loop", "", "^a loop of 100000 rounds"),
+    "async-bytes": Case(
+        "execution.local-memory",
+        redefine(
+            "async_work_group_copy", "a, b, n, e", "async_work_group_copy(a, b, (n) - (sizeof *(a) == 1), e)"
+        ),
+        "^asynchronous copies of vectors, of bytes",
+        "intel",
+    ),
+    "atom-names": Case(
+        "atomics.32-bit", redefine("atom_or", "p, x", "atom_xor(p, x)"), "^atom_or of uint", "intel"
+    ),
+    "sub-group-shuffle": Case(
+        "execution.sub-groups",
+        redefine("sub_group_shuffle", "x, i", "(x)"),
+        "^sub_group_shuffle",
+        "intel",
+        "limited",
+    ),
+    "image-saturation": Case(
+        "images.formats",
+        redefine(
+            "write_imageui",
+            "i, p, x",
+            "write_imageui(i, p, get_image_channel_data_type(i) == CLK_UNSIGNED_INT8 ? (x) & 255 : (x))",
+        ),
+        "^write_imageui of CL_RGBA, CL_UNSIGNED_INT8",
+        "intel",
+        "limited",
+    ),
+    "image-order": Case(
+        "images.formats",
+        redefine("get_image_channel_order", "i", "CLK_RGBA"),
+        "^get_image_channel_order .* CL_BGRA",
+        "intel",
+        "limited",
+    ),
+    "image-version": Case("images.opencl-c-1-2", "", "clBuildProgram", "pocl7", "limited"),
+    "image-pitch": Case("images.shapes", "", "^read_imagef of an array of 1D images", "oclgrind", "limited"),
+    "image-layers": Case(
+        "images.shapes",
+        redefine("get_image_array_size", "i", "1"),
+        "^the size that a kernel is told",
+        "intel",
+        "limited",
+    ),
+    "image-line": Case(
+        "images.shapes",
+        redefine("write_imagef", "i, p, x", "write_imagef(i, p, sizeof(p) == 4 ? (x).yxzw : (x))"),
+        "^write_imagef of a 1D image",
+        "intel",
+        "limited",
+    ),
+    "image-buffer-width": Case("images.buffer-width", "", "SIGABRT", "pocl", "limited"),
+    "declared-sampler": Case(
+        "images.samplers",
+        "#undef CLK_FILTER_LINEAR\n#define CLK_FILTER_LINEAR CLK_FILTER_NEAREST",
+        "by a sampler in the source",
+        "intel",
+        "limited",
+    ),
     "stamps-zero": Case("timer.clock", "stamps_zero", "stamp is zero", "pocl", "limited"),
     "stamps-unordered": Case("timer.clock", "stamps_unordered", "out of order", "intel", "limited"),
     "clock-42-fast": Case("timer.clock", "stamps_scaled=42", "too fast", "intel", "limited"),
@@ -85,12 +164,14 @@ CASES = {
     "aliasing": Case("memory.patterns", f"offsets_wrap={64 * MIB}", "a kernel read .* at address", "intel"),
     "far-aliasing": Case("memory.largest", f"offsets_wrap={256 * MIB}", "address 0x", "intel", "limited"),
     "false-limit": Case("memory.largest", f"allocation_fails={256 * MIB}", "is given as", "pocl", "limited"),
-    "global-offset": Case("execution.work-items", "ignores_global_offset", r"never ran.*offset \(100003\)"),
+    "global-offset": Case(
+        "execution.work-items", "ignores_global_offset", r"never ran.*offset \(2000000000, 17\)"
+    ),
     "last-group": Case("execution.work-items", "drops_last_group=1", "in a range of 259"),
     "local-id-z": Case(
         "execution.work-items",
         redefine("get_local_id", "d", "get_local_id((d) == 2 ? 1 : (d))"),
-        r"^get_local_id\(2\) in work-item \(0, 1\)",
+        r"^get_local_id\(2\) in work-item \(0, 1, 0\)",
     ),
     "groups-y": Case(
         "execution.work-items",
@@ -159,6 +240,9 @@ CASES = {
     "image-filter": Case("images.samplers", "samplers_never_filter", "CL_FILTER_LINEAR", "intel", "limited"),
     "svm-fill": Case("memory.svm", "short_svm_fill", "clEnqueueSVMMemFill", "intel", "limited"),
     "spirv": Case("program.spirv", "spirv_subtracts", "a kernel from SPIR-V", "intel", "limited"),
+    "spirv-unlisted": Case(
+        "program.spirv", "property_bytes=0x105B:00", "lists no SPIR-V", "intel", "limited"
+    ),
     "link": Case(
         "program.link",
         "#ifdef HAT_KEY\n#undef HAT_KEY\n#define HAT_KEY 1\n#endif",
@@ -183,11 +267,13 @@ CAUSES = {
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
-def test_a_silent_fault_is_caught_at_the_default_level(machine, case):
+def test_a_silent_fault_is_caught(machine, case):
     if "#" in case.fault:
         machine.add_miscompiling(case.fault, case.wraps)
-    else:
+    elif case.fault:
         machine.add_faulty(case.fault, case.wraps)
+    else:
+        machine.add(case.wraps)
     folder = machine.folder / "reproducers"
     run = machine.hattest(*only(case.test), "--reproducers", folder)
     assert run.failed == [case.test], run
@@ -209,6 +295,21 @@ def test_a_reproducer_fails_by_itself_on_the_faulty_driver(machine):
     assert (run.code, len(run.failed)) == (1, 1), run
 
 
+def test_each_wrong_image_format_gets_a_line_and_a_reproducer(machine):
+    folder = machine.folder / "reproducers"
+    result = (
+        machine.add("pocl")
+        .hattest(*only("images.formats"), "--reproducers", folder)
+        .results["images.formats"]
+    )
+    assert result["feature"] == "images of one or two channels"
+    assert len(result["details"]["wrong"]) == len(list(folder.iterdir())) > 1
+    healthy = Machine(machine.folder / "healthy").add("intel")
+    for runtime, status in ((machine, "fail"), (healthy, "pass")):
+        run = runtime.hattest("run", *folder.glob("*-R-HALF_FLOAT.cl"), *folder.glob("*-R-SIGNED_INT8.cl"))
+        assert [test["status"] for test in run.results.values()] == [status] * 2, run
+
+
 def test_a_reproducer_that_misses_the_fault_is_left_out(machine):
     run = machine.add_faulty("drops_last_group=1000", "intel").hattest(*only("execution.work-items"))
     assert run.failed == ["execution.work-items"], run
@@ -228,15 +329,19 @@ def test_every_check_has_a_fault_that_fails_it(machine):
 
 
 @pytest.mark.parametrize(
-    "name, lacks",
+    "name, lacks, bugs",
     [
-        ("pocl", {"half.support", "execution.sub-groups", "execution.collectives", "program.spirv"}),
-        ("intel", set()),
+        (
+            "pocl",
+            {"half.support", "execution.sub-groups", "execution.collectives", "program.spirv"},
+            ["images.formats", "images.buffer-width", "images.samplers"],
+        ),
+        ("intel", set(), []),
     ],
 )
-def test_a_healthy_runtime_passes_all_that_it_offers(machine, name, lacks):
+def test_a_stock_runtime_passes_all_that_it_offers_but_for_known_bugs(machine, name, lacks, bugs):
     run = machine.add(name).hattest(*only(*OURS))
-    assert (run.code, run.failed) == (0, []), run
+    assert run.failed == bugs, run
     assert {i for i, test in run.results.items() if test["status"] == "skip"} == lacks, run
     source, binary, speed_up = run.results["program.cache"]["measurements"]
     assert [figure["case"] for figure in (source, binary, speed_up)] == [
@@ -261,9 +366,9 @@ def test_the_kernels_have_no_race_and_no_stray_access(machine):
     log = machine.folder / "oclgrind.log"
     machine.add("oclgrind").env.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
     ids = {case.test for case in CASES.values()}
-    # Oclgrind 21.10 is not thread-safe, and filters wrongly under CL_ADDRESS_NONE.
+    # Oclgrind 21.10 is not thread-safe, filters wrongly under CL_ADDRESS_NONE, and ignores an image's pitches.
     run = machine.hattest(*only(*ids - {"queue.shared"}))
-    assert set(run.failed) <= {"images.samplers"}, run
+    assert set(run.failed) <= {"images.samplers", "images.shapes"}, run
     assert log.read_text() == ""
 
 

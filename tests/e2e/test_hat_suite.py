@@ -82,7 +82,7 @@ def test_every_test_fails_when_ids_are_wrong_and_reproducers_show_it(machine):
     assert "not working" in run.out
 
     files = sorted((machine.folder / "wrong").iterdir())
-    assert len(files) >= 14
+    assert len(files) == len(run.failed)
     again = machine.hattest("run", "wrong")
     assert len(again.failed) == len(files), again
     machine.env["HAT_FAULT_FROM"] = "nothing that a kernel holds"

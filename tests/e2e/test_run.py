@@ -213,6 +213,9 @@ FAULTS = {
     "continue leaves the loop": ("control-flow", "#define continue break", "broken"),
     "switch sees 16 bits": ("control-flow", "#define switch(x) switch ((int)(short)(x))", "broken"),
     "short is unsigned": ("arrays", "#define short ushort", "broken"),
+    "pi is short": ("constants", "#undef M_PI_F\n#define M_PI_F 3.1415f", "broken"),
+    "aligned is ignored": ("constants", "#define aligned(x) unused", "broken"),
+    "linear ids are flat": ("opencl-c-3-0", "#define get_local_linear_id() get_local_id(0)", "limited"),
     "rotate loses bits": ("mixed", "#define rotate(x, n) ((x) << (n))", "broken"),
     "wrong if not optimised": (
         "mixed-unoptimized",
@@ -258,3 +261,11 @@ def test_the_expected_digests_are_sha256(name):
     pattern, lengths, words = lists[:3]
     digests = b"".join(hashlib.sha256(bytes(pattern * length)[:length]).digest() for length in lengths)
     assert b"".join(word.to_bytes(4, "big") for word in words) == digests
+
+
+def test_one_files_options_do_not_reach_the_next(machine):
+    kernel = "kernel void k(global int* out) { *out = 1; }\n"
+    (machine.folder / "a.cl").write_text("/*!\n[config]\nbuild_options: -Werror\n!*/\n" + kernel)
+    (machine.folder / "b.cl").write_text("/*!\n[config]\nname: b\n!*/\n#warning only a warning\n" + kernel)
+    run = machine.add_faulty("keeps_option=-Werror", "intel").hattest("run", "a.cl", "b.cl")
+    assert [test["status"] for test in run.results.values()] == ["pass", "pass"], run

@@ -69,4 +69,24 @@ HAT_FAULT(samplers_never_filter) {
       });
 }
 
+/// Once a build has had this option, every later one gets it.
+HAT_FAULT(keeps_option) {
+  intercept<&cl_icd_dispatch::clBuildProgram>(
+      [argument, kept = std::string()](const auto& next, auto program, auto count, auto devices,
+                                       const char* options, auto... rest) mutable {
+        const std::string given = options != nullptr ? options : "";
+        if (given.find(argument) != std::string::npos) kept = argument;
+        return next(program, count, devices, (kept + " " + given).c_str(), rest...);
+      });
+}
+
+/// Builds every program with this option too.
+HAT_FAULT(adds_option) {
+  intercept<&cl_icd_dispatch::clBuildProgram>([argument](const auto& next, auto program, auto count,
+                                                         auto devices, const char* options, auto... rest) {
+    return next(program, count, devices, (argument + " " + (options != nullptr ? options : "")).c_str(),
+                rest...);
+  });
+}
+
 }  // namespace hat::fault

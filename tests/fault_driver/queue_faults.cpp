@@ -97,4 +97,21 @@ HAT_FAULT(ignores_queue_barrier) {
       [](const auto&, auto... arguments) { return real().clEnqueueMarkerWithWaitList(arguments...); });
 }
 
+HAT_FAULT(drops_tasks) {
+  intercept<&cl_icd_dispatch::clEnqueueTask>([](const auto&, auto queue, auto /*kernel*/, auto... rest) {
+    return real().clEnqueueMarkerWithWaitList(queue, rest...);
+  });
+}
+
+/// Launches no more groups along y than 16 bits can count.
+HAT_FAULT(short_grid) {
+  intercept<&cl_icd_dispatch::clEnqueueNDRangeKernel>(
+      [](const auto& next, auto queue, auto kernel, cl_uint dimensions, auto offset,
+         const std::size_t* global, const std::size_t* local, auto... rest) {
+        std::vector<std::size_t> sizes(global, global + dimensions);
+        if (dimensions > 1 && local != nullptr) sizes[1] = std::min(sizes[1], 65535 * local[1]);
+        return next(queue, kernel, dimensions, offset, sizes.data(), local, rest...);
+      });
+}
+
 }  // namespace hat::fault

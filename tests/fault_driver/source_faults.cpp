@@ -1,5 +1,6 @@
 // Miscompilation, imitated by changing the source on its way to the real compiler.
 #include <cstdlib>
+#include <sstream>
 
 #include "tests/fault_driver/fault_driver.hpp"
 
@@ -44,6 +45,25 @@ HAT_FAULT(replace) {
     }
     return source;
   });
+}
+
+/// The driver dies of a source that holds all of these words, which commas separate.
+HAT_FAULT(aborts_on_words) {
+  edit_sources([argument](const std::string& source) {
+    std::istringstream words(argument);
+    for (std::string word; std::getline(words, word, ',');) {
+      if (source.find(word) == std::string::npos) return source;
+    }
+    std::abort();
+  });
+}
+
+/// Takes each string of a source to end in a NUL.
+HAT_FAULT(ignores_source_lengths) {
+  intercept<&cl_icd_dispatch::clCreateProgramWithSource>(
+      [](const auto& next, auto context, auto count, auto texts, auto /*sizes*/, auto error) {
+        return next(context, count, texts, nullptr, error);
+      });
 }
 
 }  // namespace hat::fault

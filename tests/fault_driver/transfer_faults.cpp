@@ -218,4 +218,23 @@ HAT_FAULT(short_svm_fill) {
       });
 }
 
+/// Only writes that are neither small nor large, and not in whole words.
+HAT_FAULT(short_middling_write) {
+  intercept<&cl_icd_dispatch::clEnqueueWriteBuffer>([](const auto& next, auto queue, auto buffer,
+                                                       auto blocking, auto offset, std::size_t size,
+                                                       auto... rest) {
+    const bool middling = size > (256U << 10) && size < (2U << 20);
+    return next(queue, buffer, blocking, offset, middling ? size / 4 * 4 : size, rest...);
+  });
+}
+
+HAT_FAULT(migration_loses_data) {
+  intercept<&cl_icd_dispatch::clEnqueueMigrateMemObjects>(
+      [](const auto& next, auto queue, auto count, const cl_mem* buffers, auto... rest) {
+        const cl_ulong zeros = 0;
+        real().clEnqueueWriteBuffer(queue, buffers[0], CL_TRUE, 0, sizeof zeros, &zeros, 0, nullptr, nullptr);
+        return next(queue, count, buffers, rest...);
+      });
+}
+
 }  // namespace hat::fault
