@@ -43,18 +43,20 @@ def failures_in(test: Test) -> dict[str, str | None]:
     failures = {}
     for line in lines:
         name = re.split(r"[(:]", line)[0]
-        failures[f"{test['id']}: {name}"] = next((f for f in files if f.startswith(f"// {line[:80]}")), None)
+        # A file that was made for one failure starts with its line. Any other stands for the whole test.
+        start = "// " + line.partition(";")[0][:80]
+        fitting = (file for file in files if file.startswith(start) or not file.startswith("//"))
+        failures[f"{test['id']}: {name}"] = next(fitting, None)
     return failures
 
 
 def confirmed(hattest: str, selection: list[str], reproducers: dict[str, str]) -> set[str]:
     with tempfile.TemporaryDirectory() as folder:
-        names = {str(Path(folder, f"{number}.cl")): name for number, name in enumerate(reproducers)}
-        for path, name in names.items():
-            Path(path).write_text(reproducers[name])
-        tests = run_tests([hattest, "run", *names, *selection]) if names else []
-    by_stem = {Path(path).name: name for path, name in names.items()}
-    return {by_stem[Path(test["file"]).name] for test in tests if "file" in test and has_failed(test)}
+        names = {f"{number}.cl": name for number, name in enumerate(reproducers)}
+        for file, name in names.items():
+            Path(folder, file).write_text(reproducers[name])
+        tests = run_tests([hattest, "run", folder, *selection]) if names else []
+    return {names[Path(test["file"]).name] for test in tests if "file" in test and has_failed(test)}
 
 
 def main() -> None:
