@@ -76,6 +76,10 @@ bool has_word(std::string_view words, std::string_view word) {
   return std::find(all.begin(), all.end(), word) != all.end();
 }
 
+std::string first_lines(const std::vector<std::string>& lines, std::size_t count) {
+  return first_lines(fmt::to_string(fmt::join(lines, "\n")), count);
+}
+
 std::string first_lines(std::string_view text, std::size_t count) {
   auto lines = split(text, "\r\n");
   std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });

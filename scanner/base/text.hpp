@@ -23,6 +23,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 bool has_word(std::string_view words, std::string_view word);
 /// The first `count` lines that are not blank, and a line that counts the rest.
 std::string first_lines(std::string_view text, std::size_t count);
+std::string first_lines(const std::vector<std::string>& lines, std::size_t count);
 
 /// Text that is safe on a terminal: invalid UTF-8 becomes U+FFFD, and control characters other than line feed
 /// and tab become visible escapes such as \x1b.

@@ -1,5 +1,6 @@
 #include "scanner/diagnosis/verdict.hpp"
 
+#include "scanner/base/lists.hpp"
 #include "scanner/base/text.hpp"
 
 namespace hat {
@@ -28,11 +29,7 @@ std::vector<std::string> failed_features(const Device& device) {
       features.emplace_back("building from source");
     }
     if (!test.failed() || test.blames_user() || !test.feature) continue;
-    for (const auto listed : split(*test.feature, ",")) {
-      const auto feature = trim(listed);
-      if (std::find(features.begin(), features.end(), feature) == features.end())
-        features.emplace_back(feature);
-    }
+    for (const auto listed : split(*test.feature, ",")) add_unless_listed(features, trim(listed));
   }
   return features;
 }

@@ -83,10 +83,6 @@ cl::Program build_benchmark(Session& session, std::string_view file, const Scala
                            lanes, type_name(type, lanes), has_wide_vectors(session), more_options))));
 }
 
-std::size_t group_up_to(const Session& session, const cl::Kernel& kernel, std::size_t wanted) {
-  return std::bit_floor(std::min(wanted, session.largest_group(kernel)));
-}
-
 std::size_t cpu_launches(const Session& session) {
   return has_wide_vectors(session) ? 4 : 1;
 }
@@ -120,10 +116,6 @@ std::vector<double> random_integers(Session& session, std::size_t count, int bit
   const std::int64_t limit = std::int64_t{1} << bits;
   const auto values = session.random_values(count, -limit, limit);
   return {values.begin(), values.end()};
-}
-
-std::vector<cl_uint> random_words(Session& session, std::size_t count) {
-  return session.random_values<cl_uint>(count, 0, CL_UINT_MAX);
 }
 
 }  // namespace hat

@@ -26,9 +26,6 @@ int streaming_lanes(const Session& session, const ScalarType& type);
 cl::Program build_benchmark(Session& session, std::string_view file, const ScalarType& type, int lanes,
                             std::string_view more_options = "");
 
-/// The largest power of two, up to `wanted`, that the device takes as the kernel's group.
-std::size_t group_up_to(const Session& session, const cl::Kernel& kernel, std::size_t wanted);
-
 /// The time of one launch of a kernel that streams through memory. On a GPU that is so short that waking the
 /// device would be a twentieth of it, so a repeat queues several.
 Timing measure_streaming(Session& session, const cl::Kernel& kernel, std::size_t items, std::size_t group);
@@ -42,8 +39,6 @@ std::size_t streaming_bytes(Session& session, std::size_t full_size, std::size_t
 
 /// Whole numbers from -2^bits to 2^bits.
 std::vector<double> random_integers(Session& session, std::size_t count, int bits);
-std::vector<cl_uint> random_words(Session& session, std::size_t count);
-
 /// How many launches a repeat queues on a CPU. While the host's thread is still awake, the kernel's scheduler
 /// often puts two of the driver's threads on one core, and a single short launch would show half the rate.
 std::size_t cpu_launches(const Session& session);

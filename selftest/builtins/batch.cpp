@@ -1,11 +1,10 @@
 #include "selftest/builtins/batch.hpp"
 
-#include <bit>
-
 #include "scanner/base/text.hpp"
 #include "selftest/builtins/batch_kernel.hpp"
 #include "selftest/builtins/miss.hpp"
 #include "selftest/builtins/stoppages.hpp"
+#include "selftest/harness/test_case.hpp"
 
 namespace hat::builtins {
 namespace {
@@ -44,7 +43,7 @@ std::size_t group_size(const Session& session, const cl::Kernel& kernel) {
       device_info_or_zero<cl_uint>(session.device, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT) >= 8) {
     return 1;
   }
-  return std::bit_floor(std::clamp<std::size_t>(session.largest_group(kernel), 1, largest_batch_group));
+  return group_up_to(session, kernel, largest_batch_group);
 }
 
 /// Adds a launch's results to `miss`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scanner/base/lists.hpp"
 #include "scanner/base/text.hpp"
 #include "selftest/builtins/answer.hpp"
 #include "selftest/builtins/everyday.hpp"
@@ -50,10 +51,6 @@ std::string error_text(const ScalarType& type, const Allowed& allowed, Bits bits
 
 bool same_function(const Check& a, const Check& b) {
   return a.function == b.function && a.variant == b.variant && *a.arguments[0].type == *b.arguments[0].type;
-}
-
-void add_unless_listed(std::vector<std::string>& names, const std::string& name) {
-  if (std::find(names.begin(), names.end(), name) == names.end()) names.push_back(name);
 }
 
 /// More functions than this are no longer "a few".
@@ -150,7 +147,7 @@ void report_misses(TestResult& result, std::vector<Miss> misses) {
   constexpr std::size_t shown_lines = 16;
   result.status = Status::fail;
   result.cause = "result.wrong";
-  result.message = first_lines(fmt::to_string(fmt::join(lines, "\n")), shown_lines);
+  result.message = first_lines(lines, shown_lines);
   result.details = {{"harm", name_of(misses.front().harm)}, {"wrong", lines}};
   if (const auto feature = feature_of(misses)) result.feature = feature;
 }

@@ -30,7 +30,7 @@ void report_stoppages(TestResult& result, const Checks& checks, const Search& se
   }
   result.details["stopped"] = lines;
   constexpr std::size_t shown_stoppages = 8;
-  lines = {std::string(trim(first_lines(fmt::to_string(fmt::join(lines, "\n")), shown_stoppages)))};
+  lines = {std::string(trim(first_lines(lines, shown_stoppages)))};
   if (search.untried > 0) {
     result.details["untried"] = search.untried;
     lines.push_back(count_of(search.untried, "other call") + " not tried");

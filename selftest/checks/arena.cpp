@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "selftest/checks/sizing.hpp"
 #include "selftest/harness/verify.hpp"
 
 namespace hat::checks {
@@ -39,7 +40,7 @@ Arena::Arena(Session& test_session, std::size_t bytes)
       source(session.upload(noise)),
       expected(random_bytes(session, size)),
       target(session.upload(expected)),
-      alignment_(std::max<std::size_t>(session.device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8, 128)),
+      alignment_(origin_alignment(session)),
       found_(size + 3 * guard_bytes) {
   // So that a fault of plain writes and reads is not put down to the first command.
   commands_ = {fmt::format("clEnqueueWriteBuffer and clEnqueueReadBuffer of {} bytes", size)};

@@ -103,7 +103,7 @@ void local_memory(Session& session) {
 
   Words reversed = values;
   Words gathered(values.size());
-  Words pieces(groups * assorted_words, 0x01010101U * poison_byte);
+  Words pieces(groups * assorted_words, poison_word);
   const std::size_t stride = session.traits.version >= 110 ? 2 : 1;
   for (std::size_t first = 0; first < values.size(); first += 2 * words) {
     std::reverse(&reversed[first], &reversed[first] + 2 * words);

@@ -124,8 +124,7 @@ void through_flags(Session& session, Stepper& stepper, const NamedFlags& storage
 
 /// A kernel reads the second part of a buffer with these flags.
 void through_sub_buffer(Session& session, Stepper& stepper, const NamedFlags& storage) {
-  const std::size_t skipped =
-      std::max<std::size_t>(session.device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 32, 32);
+  const std::size_t skipped = origin_alignment(session) / sizeof(cl_uint);
   const Words start = random_words(session, skipped + host_words);
   const LentMemory lent(start, 0);
   cl::Buffer whole = session.allocate(start.size() * sizeof(cl_uint), storage.flags, lent.data());

@@ -14,7 +14,12 @@ inline constexpr std::size_t mib = 1024 * kib;
 /// A power of two, at most `most`, that the kernel takes as a group size. Checks use few sizes, since PoCL
 /// compiles a kernel anew for each.
 inline std::size_t usual_group(const Session& session, const cl::Kernel& kernel, std::size_t most = 64) {
-  return std::bit_floor(std::clamp<std::size_t>(session.largest_group(kernel), 1, most));
+  return group_up_to(session, kernel, most);
+}
+
+/// In bytes: where a sub-buffer may start.
+inline std::size_t origin_alignment(const Session& session) {
+  return std::max<std::size_t>(session.device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8, 128);
 }
 
 /// `wanted` work-items, or fewer on a device that would take long over them. The allowance is generous, so

@@ -4,10 +4,6 @@
 
 namespace hat::checks {
 
-Words random_words(Session& session, std::size_t count) {
-  return session.random_values<cl_uint>(count, 0, CL_UINT_MAX);
-}
-
 Words stepped(Words words, cl_uint key, cl_uint rounds) {
   // The rounds compose to one x * factor + term, which repeated squaring finds.
   cl_uint factor = 1;

@@ -8,7 +8,7 @@ namespace hat::checks {
 using Words = std::vector<cl_uint>;
 using Events = std::vector<cl::Event>;
 
-Words random_words(Session& session, std::size_t count);
+inline constexpr cl_uint poison_word = 0x01010101U * poison_byte;
 
 /// What the kernel makes of its input. Steps with different keys do not commute.
 Words stepped(Words words, cl_uint key, cl_uint rounds = 1);

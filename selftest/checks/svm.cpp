@@ -59,7 +59,7 @@ void follow_pointers(Session& session, const cl::Program& program, const char* k
   on_host(session, memory, coarse, CL_MAP_WRITE, [&] {
     for (std::size_t i = 0; i < node_count; ++i) {
       expected[i] = values[i] + 3 * values[next[i]] + 5 * values[next[next[i]]];
-      nodes[i] = {nodes + next[i], values[i], 0x01010101U * poison_byte};
+      nodes[i] = {nodes + next[i], values[i], poison_word};
     }
   });
   const auto kernel = session.kernel(program, "follow");

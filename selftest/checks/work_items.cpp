@@ -39,7 +39,6 @@ constexpr std::array work_item_functions{"get_global_size",   "get_local_size", 
                                          "get_group_id"};
 constexpr std::size_t record_fields = 2 + 3 * work_item_functions.size();
 constexpr std::size_t local_size_field = 5;
-constexpr cl_uint poison_word = 0x01010101U * poison_byte;
 
 Triple position_in(const Range& range, std::size_t item) {
   return {item % range.global[0], item / range.global[0] % range.global[1],

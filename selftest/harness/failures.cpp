@@ -1,5 +1,6 @@
 #include "selftest/harness/failures.hpp"
 
+#include "scanner/base/lists.hpp"
 #include "scanner/base/text.hpp"
 
 namespace hat {
@@ -10,7 +11,7 @@ std::optional<std::string> Failures::attempt(std::string_view feature, const std
     return std::nullopt;
   } catch (const TestFailure& failure) {
     lines_.emplace_back(failure.what());
-    if (std::ranges::count(features_, feature) == 0) features_.emplace_back(feature);
+    add_unless_listed(features_, feature);
     return lines_.back();
   }
 }
@@ -20,7 +21,7 @@ void Failures::conclude() {
   if (lines_.empty()) return;
   session_.result.feature = fmt::to_string(fmt::join(features_, ", "));
   session_.result.details["wrong"] = lines_;
-  throw TestFailure(first_lines(fmt::to_string(fmt::join(lines_, "\n")), shown_lines));
+  throw TestFailure(first_lines(lines_, shown_lines));
 }
 
 }  // namespace hat

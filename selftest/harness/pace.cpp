@@ -6,6 +6,7 @@
 #include "scanner/base/errors.hpp"
 #include "scanner/base/files.hpp"
 #include "scanner/base/text.hpp"
+#include "selftest/harness/test_case.hpp"
 
 namespace hat {
 namespace {
@@ -17,7 +18,7 @@ double gauge_pace(Session& session) {
   const cl::Buffer output = session.output<cl_uint>(1);
   const cl::Kernel kernel =
       session.kernel(session.build(kernel_source("pace.cl")), "pace", output, cl_uint{0});
-  const std::size_t group = std::bit_floor(std::min<std::size_t>(session.largest_group(kernel), 128));
+  const std::size_t group = group_up_to(session, kernel, 128);
   const auto time_of = [&](std::size_t items) {
     const auto start = std::chrono::steady_clock::now();
     session.run(kernel, items, group);

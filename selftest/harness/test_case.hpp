@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include "scanner/opencl/session.hpp"
 
 namespace hat {
@@ -19,6 +22,15 @@ inline void require(bool available, std::string_view feature) {
 template <class T>
 T by_level(const Session& session, T standard, T full) {
   return session.settings.level == Level::full ? full : standard;
+}
+
+/// The largest power of two, up to `wanted`, that the device takes as the kernel's group.
+inline std::size_t group_up_to(const Session& session, const cl::Kernel& kernel, std::size_t wanted) {
+  return std::bit_floor(std::clamp<std::size_t>(session.largest_group(kernel), 1, wanted));
+}
+
+inline std::vector<cl_uint> random_words(Session& session, std::size_t count) {
+  return session.random_values<cl_uint>(count, 0, CL_UINT_MAX);
 }
 
 }  // namespace hat

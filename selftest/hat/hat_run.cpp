@@ -1,6 +1,5 @@
 #include "selftest/hat/hat_run.hpp"
 
-#include <bit>
 #include <utility>
 
 #include "scanner/base/embedded.hpp"
@@ -69,7 +68,7 @@ cl::Kernel& HatRun::kernel(const std::string& name) {
 }
 
 std::size_t HatRun::group_size(const std::string& name, std::size_t wanted) {
-  return std::bit_floor(std::clamp<std::size_t>(session_.largest_group(kernel(name)), 1, wanted));
+  return group_up_to(session_, kernel(name), wanted);
 }
 
 void HatRun::require_room(const cl::Kernel& launched, const cl::NDRange& local) {

@@ -5,14 +5,11 @@
 #include <limits>
 #include <numbers>
 
+#include "scanner/base/lists.hpp"
 #include "selftest/numeric/floating.hpp"
 
 namespace hat {
 namespace {
-
-void add_new(std::vector<Bits>& values, Bits value) {
-  if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
-}
 
 std::vector<Bits> float_edges(const ScalarType& type) {
   constexpr Real inf = std::numeric_limits<Real>::infinity();
@@ -38,8 +35,8 @@ std::vector<Bits> float_edges(const ScalarType& type) {
       37 - 32 * eps, 7.9843593L};
   // clang-format on
   std::vector<Bits> values;
-  for (const Real edge : edges) add_new(values, float_bits(type, edge));
-  for (const Real edge : edges) add_new(values, float_bits(type, edge) ^ type.sign_bit());
+  for (const Real edge : edges) add_unless_listed(values, float_bits(type, edge));
+  for (const Real edge : edges) add_unless_listed(values, float_bits(type, edge) ^ type.sign_bit());
   return values;
 }
 
@@ -51,14 +48,14 @@ std::vector<Bits> integer_edges(const ScalarType& type) {
   std::vector<Bits> values;
   for (const Bits edge : {Bits{0}, Bits{1}, ones, top, top - 1, Bits{2}, ones - 1, Bits{3}, ones - 2, top + 1,
                           top - 2, root, root - 1, width - 1, width, width + 1, ones / 3, ones / 3 * 2}) {
-    add_new(values, edge);
+    add_unless_listed(values, edge);
   }
   for (int bit = 0; bit < type.width(); ++bit) {
     const Bits power = Bits{1} << bit;
-    add_new(values, power);
+    add_unless_listed(values, power);
     // Limits of narrower types, of mul24 too.
     if (bit % 8 == 0 || bit % 8 == 7) {
-      for (const Bits edge : {power - 1, -power & ones}) add_new(values, edge);
+      for (const Bits edge : {power - 1, -power & ones}) add_unless_listed(values, edge);
     }
   }
   return values;
@@ -184,8 +181,8 @@ std::vector<Bits> conversion_edges(const ScalarType& from, const ScalarType& to,
     const Bits bits = from.is_float() ? float_bits(from, mark) : static_cast<Bits>(mark);
     if (bits == 0) continue;
     for (const Bits near : {bits - 1, bits, bits + 1}) {
-      add_new(values, near & from.mask());
-      add_new(values, (from.is_float() ? near ^ from.sign_bit() : -near) & from.mask());
+      add_unless_listed(values, near & from.mask());
+      add_unless_listed(values, (from.is_float() ? near ^ from.sign_bit() : -near) & from.mask());
     }
   }
   return values;

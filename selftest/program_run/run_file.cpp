@@ -147,7 +147,7 @@ class FileRun {
     }
     lines.insert(lines.end(), warnings_.begin(), warnings_.end());
     lines.insert(lines.end(), skips_.begin(), skips_.end());
-    std::string message = first_lines(fmt::to_string(fmt::join(lines, "\n")), most_listed);
+    std::string message = first_lines(lines, most_listed);
     if (failures_.empty()) {
       session_.result.message = std::move(message);
       return;

@@ -96,7 +96,7 @@ Finding undecided_finding(const Platform& platform, const Device& device, const 
       fmt::format("{} {} on {}. The fault may be the file's or the device's.",
                   evidence.size() == 1 ? "A program test" : fmt::format("Each of {} files", evidence.size()),
                   wording.what, device.name),
-      first_lines(fmt::to_string(fmt::join(evidence, "\n")), most_lines),
+      first_lines(evidence, most_lines),
       fmt::format(
           "{}\nTo test the device alone: hattest {}. If the file is right, send it to the driver's maker.",
           wording.fix, selector(platform, device))};

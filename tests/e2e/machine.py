@@ -39,6 +39,11 @@ def runtime(name):
     return library, variables
 
 
+def only(*globs):
+    """The options that pick these tests."""
+    return [word for glob in globs for word in ("--filter", glob)]
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition() and time.monotonic() < deadline:

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from machine import LIBRARIES, Machine
+from machine import LIBRARIES, Machine, only
 
 PIGLIT = LIBRARIES / "piglit/bin/cl-program-tester"
 GROUPS = ["integer.*", "convert.*", "vector.*", "operators.*", "math.*"]
@@ -70,17 +70,13 @@ def redefine(call, body):
     return f"#undef {call.split('(')[0]}\n#define {call} {body}\n"
 
 
-def filters(ids):
-    return [word for name in ids for word in ("--filter", name)]
-
-
 @pytest.fixture(scope="module")
 def injected(tmp_path_factory):
     """One run with all the faults, which are in different functions; its reproducers; and their runs."""
     folder = tmp_path_factory.mktemp("builtins")
     prelude = HELPERS + "".join(redefine(call, body) for call, body, _, _ in FAULTS)
     faulty = Machine(folder / "faulty").add_miscompiling(prelude)
-    run = faulty.hattest(*filters({test for _, _, test, _ in FAULTS}), "--reproducers", folder / "out")
+    run = faulty.hattest(*only(*{test for _, _, test, _ in FAULTS}), "--reproducers", folder / "out")
     files = {}
     for path in (folder / "out").iterdir():
         files.update({start: path for _, _, _, start in FAULTS if path.read_text().startswith(f"// {start}")})
@@ -150,9 +146,7 @@ def test_flushing_denormals_fails_only_a_device_that_claims_them(machine, tmp_pa
 
 
 def test_a_healthy_part_passes(machine):
-    run = machine.add("pocl").hattest(
-        *filters(["integer.long", "convert.float", "vector.*", "math.double.pow"])
-    )
+    run = machine.add("pocl").hattest(*only("integer.long", "convert.float", "vector.*", "math.double.pow"))
     assert run.code == 0, run
 
 
@@ -176,7 +170,7 @@ def test_division_by_a_constant_is_checked(machine):
 def test_the_kernels_make_no_stray_access(machine):
     log = machine.folder / "oclgrind.log"
     machine.add("oclgrind").env.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
-    run = machine.hattest(*filters([*GROUPS, "language.*"]))
+    run = machine.hattest(*only(*GROUPS, "language.*"))
     # Oclgrind has wrong built-ins of its own, but every test must have run to its end.
     assert {test["status"] for test in run.device["tests"]} <= {"pass", "fail", "skip"}, run
     assert "Invalid" not in log.read_text() and "data race" not in log.read_text()

@@ -5,7 +5,7 @@ from collections import namedtuple
 
 import pytest
 
-from machine import ROOT, Machine
+from machine import ROOT, Machine, only
 
 REPRODUCERS = ROOT / "kernels/reproducers"
 MIB = 1 << 20
@@ -16,10 +16,6 @@ OURS = [f"{group}.*" for group in GROUPS] + [
     "program.source",
     "program.spirv",
 ]
-
-
-def only(*globs):
-    return [word for glob in globs for word in ("--filter", glob)]
 
 
 def redefine(name, parameters, body):

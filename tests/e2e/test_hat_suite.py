@@ -6,6 +6,8 @@ from threading import Thread
 
 import pytest
 
+from machine import only
+
 slow = pytest.mark.slow
 HALF_TESTS = {"hat.half", "hat.matmul-half"}
 
@@ -25,7 +27,7 @@ def oclgrind_reports(machine):
 
 
 def run_suite(machine, *globs):
-    return machine.hattest(*(word for glob in globs or ["hat.*"] for word in ("--filter", glob)))
+    return machine.hattest(*only(*globs or ["hat.*"]))
 
 
 @pytest.mark.parametrize(
